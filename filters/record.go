@@ -1,0 +1,142 @@
+package filters
+
+import (
+	"errors"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/strata-krm/strata/internal/tree"
+)
+
+// Record is what the filters of one run did, in order. Results, explanations
+// and diffs are views of it. The zero value is ready to use, by one goroutine.
+type Record struct {
+	// Policy says how warnings and mistakes are treated.
+	Policy Policy
+
+	Changes  []Change
+	Variants []Variant
+	Warnings []Message
+
+	origins  map[*yaml.RNode]Origin
+	admitted map[*yaml.RNode]bool
+	warned   map[Message]bool
+}
+
+// Policy says how warnings and mistakes are treated.
+type Policy string
+
+// The policies. The empty one is Default.
+const (
+	Default Policy = "default" // a mistake is refused, a warning is not
+	Strict  Policy = "strict"  // a warning fails the run too
+	Lenient Policy = "lenient" // a mistake that Fleet ignores is a warning
+)
+
+// Stage names the kind of work that made a change.
+type Stage string
+
+// The stages, in the order in which they run.
+const (
+	Overlay      Stage = "overlay"
+	Namespace    Stage = "namespace"
+	Template     Stage = "template"
+	NodeOverride Stage = "node override"
+	Rename       Stage = "rename"
+)
+
+// Action is what a layer did to a resource.
+type Action string
+
+// The actions.
+const (
+	Added    Action = "added"
+	Replaced Action = "replaced"
+	Changed  Action = "changed"
+	Removed  Action = "removed"
+)
+
+// Change is what one layer did to one resource.
+type Change struct {
+	Stage Stage
+	// Layer names the overlay, template, override or rule within its stage.
+	Layer  string
+	Action Action
+	// Source is the file and line that asked for the change.
+	Source Source
+	// Item is the resource. It stays the same value through later changes and renames.
+	Item *yaml.RNode
+	// Resource is the identity of Item just after the change.
+	Resource ID
+	// From is the item that an added one was copied from, or a replaced one as it was.
+	From *yaml.RNode
+	// Fields lists every difference from the item as it was, or from From.
+	Fields []Field
+}
+
+// Field is one changed field. Its values may be a Secret's: mask them before showing them.
+type Field struct {
+	// Path is written like spec.containers[name=app].args[0] or data["app.conf"].
+	Path string
+	// Old is nil for a new field, and New for a removed one.
+	Old, New *yaml.Node
+	// Line is the line of the Change's Source that set the field, or 0.
+	Line int
+}
+
+// FieldsBetween compares two versions of a resource. The result shares no node with them.
+func FieldsBetween(before, after *yaml.Node) []Field {
+	var fields []Field
+	for _, difference := range tree.Diff(before, after) {
+		fields = append(fields, Field{Path: string(difference.Path), Old: tree.Clone(difference.Old), New: tree.Clone(difference.New)})
+	}
+	return fields
+}
+
+// Variant is one DaemonSet of a set that node overrides made. The variants of
+// one Base are recorded in falling precedence: hosts, labels from last to
+// first, and then the default, whose ID is "" and whose Item is Base.
+type Variant struct {
+	Base, Item *yaml.RNode
+	ID         string
+	// Host is set for a host override; LabelKey and LabelValues for a label override.
+	Host        string
+	LabelKey    string
+	LabelValues []string
+	// Source is the override's place in the config.
+	Source Source
+}
+
+// Add records a change, with the identity that its item has now.
+func (r *Record) Add(change Change) {
+	change.Resource = IDOf(change.Item)
+	r.Changes = append(r.Changes, change)
+}
+
+// Warn records a warning, unless it has been given already.
+func (r *Record) Warn(warning Message) {
+	if r.warned == nil {
+		r.warned = map[Message]bool{}
+	}
+	if !r.warned[warning] {
+		r.warned[warning] = true
+		r.Warnings = append(r.Warnings, warning)
+	}
+}
+
+// Mistake returns a mistake that Fleet ignores as an error, or under Lenient records it as a warning.
+func (r *Record) Mistake(mistake Message) error {
+	if r.Policy == Lenient {
+		r.Warn(mistake)
+		return nil
+	}
+	return mistake
+}
+
+// Verdict returns an error if the policy is Strict and there were warnings.
+func (r *Record) Verdict() error {
+	if r.Policy == Strict && len(r.Warnings) > 0 {
+		return errors.New("warnings fail the run in strict mode")
+	}
+	return nil
+}

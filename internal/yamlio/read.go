@@ -1,0 +1,161 @@
+// Package yamlio turns bytes into YAML documents and back, keeping comments,
+// order, styles and spellings, and within fixed limits of size and nesting.
+package yamlio
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync/atomic"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/strata-krm/strata/internal/tree"
+)
+
+// The limits on input.
+const (
+	DefaultMaxBytes = 64 << 20
+	MaxDepth        = 512
+	MaxAliasNodes   = 1_000_000
+)
+
+// Budget counts one job's input against the limits, over all its files.
+// The zero value allows DefaultMaxBytes. It is safe for concurrent use.
+type Budget struct {
+	MaxBytes   int64
+	bytes      atomic.Int64
+	aliasNodes atomic.Int64
+}
+
+// ReadAll reads r to its end, or until the budget is spent.
+func (b *Budget) ReadAll(r io.Reader) ([]byte, error) {
+	limit := b.MaxBytes
+	if limit <= 0 {
+		limit = DefaultMaxBytes
+	}
+	data, err := io.ReadAll(io.LimitReader(r, max(0, limit-b.bytes.Load())+1))
+	if err != nil {
+		return nil, err
+	}
+	if b.bytes.Add(int64(len(data))) > limit {
+		return nil, fmt.Errorf("the input is past the limit of %s; STRATA_MAX_INPUT raises it", spellSize(limit))
+	}
+	return data, nil
+}
+
+func spellSize(size int64) string {
+	if size%(1<<20) == 0 {
+		return fmt.Sprintf("%d MiB", size>>20)
+	}
+	return fmt.Sprintf("%d bytes", size)
+}
+
+// Text decodes a file to UTF-8 with LF line ends and no byte order mark.
+func Text(data []byte) ([]byte, error) {
+	text, _, err := transform.Bytes(transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator), data)
+	if err != nil {
+		return nil, &tree.Error{Line: 1 + bytes.Count(text, []byte("\n")), Message: "the text is not UTF-8; save it as UTF-8"}
+	}
+	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), nil
+}
+
+// Parse is Budget.Parse with a budget of its own.
+func Parse(data []byte) ([]*yaml.Node, error) { return new(Budget).Parse(data) }
+
+// Parse returns the root of each document in a YAML or JSON file that is not
+// empty, after Normalize. Its errors are of type *tree.Error.
+func (b *Budget) Parse(data []byte) ([]*yaml.Node, error) {
+	text, err := Text(data)
+	if err != nil {
+		return nil, err
+	}
+	parse := parseYAML
+	if isJSON(text) {
+		parse = parseJSON
+	}
+	documents, err := parse(text)
+	if err != nil {
+		return nil, err
+	}
+	var faults []error
+	for _, document := range documents {
+		faults = append(faults, b.Normalize(document))
+		if b.aliasNodes.Load() > MaxAliasNodes {
+			break
+		}
+	}
+	if err := errors.Join(faults...); err != nil {
+		return nil, err
+	}
+	return documents, nil
+}
+
+func parseYAML(text []byte) ([]*yaml.Node, error) {
+	var documents []*yaml.Node
+	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			return documents, nil
+		} else if err != nil {
+			return nil, syntaxError(err, text)
+		}
+		if len(document.Content) == 0 || tree.IsNull(document.Content[0]) {
+			continue
+		}
+		root := document.Content[0]
+		if document.HeadComment != "" {
+			root.HeadComment = strings.TrimSuffix(document.HeadComment+"\n"+root.HeadComment, "\n")
+		}
+		if document.FootComment != "" {
+			root.FootComment = strings.TrimPrefix(root.FootComment+"\n"+document.FootComment, "\n")
+		}
+		documents = append(documents, root)
+	}
+}
+
+var (
+	parserMessage = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)$`)
+	unknownAnchor = regexp.MustCompile(`(?s)^unknown anchor '(.*)' referenced`)
+)
+
+func syntaxError(err error, text []byte) error {
+	parts := parserMessage.FindStringSubmatch(err.Error())
+	if parts == nil {
+		return &tree.Error{Message: "invalid YAML: " + err.Error()}
+	}
+	line, _ := strconv.Atoi(parts[1])
+	cause := parts[2]
+	switch anchor := unknownAnchor.FindStringSubmatch(cause); {
+	case anchor != nil: // the parser quotes the name, which may be an unquoted password
+		line, cause = lineAt(text, bytes.Index(text, []byte("*"+anchor[1]))), "an alias has no anchor; quote a value that starts with *"
+	case strings.HasPrefix(cause, "exceeded max depth"):
+		return &tree.Error{Line: line, Message: tooDeep}
+	case strings.HasPrefix(cause, "control characters") && bytes.Contains(text, []byte{0}):
+		line, cause = lineAt(text, bytes.IndexByte(text, 0)), "the text holds a NUL byte; save it as UTF-8"
+	case strings.Contains(cause, "tab character"):
+		line = firstTabbedLine(text, line) // the parser names the line on which the value before it starts
+	}
+	return &tree.Error{Line: line, Message: "invalid YAML: " + cause}
+}
+
+func lineAt(text []byte, offset int) int {
+	return 1 + bytes.Count(text[:max(offset, 0)], []byte("\n"))
+}
+
+func firstTabbedLine(text []byte, from int) int {
+	number := 0
+	for line := range bytes.Lines(text) {
+		if number++; number >= from && bytes.HasPrefix(bytes.TrimLeft(line, " "), []byte("\t")) {
+			return number
+		}
+	}
+	return from
+}

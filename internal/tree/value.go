@@ -48,7 +48,7 @@ func scalarValue(n *yaml.Node) any {
 		}
 	case "!!binary":
 		if decoded, err := base64.StdEncoding.DecodeString(n.Value); err == nil {
-			return string(decoded)
+			return string([]rune(string(decoded))) // as JSON carries it
 		}
 	}
 	return n.Value

@@ -1,0 +1,176 @@
+package fleet
+
+import (
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/strata-krm/strata/internal/strict"
+	"github.com/strata-krm/strata/internal/tree"
+	"github.com/strata-krm/strata/internal/yamlio"
+)
+
+// Parse reads the text of a fleet.yaml. See Decode.
+func Parse(text []byte) (Config, []*tree.Error, error) {
+	node, err := Document(new(yamlio.Budget), text)
+	if err != nil {
+		return Config{}, nil, err
+	}
+	return Decode(node)
+}
+
+// Document returns the one document of a fleet.yaml or a values file, or nil if it is empty.
+func Document(budget *yamlio.Budget, text []byte) (*yaml.Node, error) {
+	documents, err := budget.Parse(text)
+	switch {
+	case err != nil || len(documents) == 0:
+		return nil, err
+	case len(documents) > 1:
+		return nil, tree.Errorf(documents[1], "", "this is a second document, and Fleet would read only the first; join them")
+	default:
+		return documents[0], nil
+	}
+}
+
+// Decode reads a fleet.yaml, whose aliases are expanded. An unknown key is a
+// warning, except in a selector, which would match more clusters without it.
+func Decode(node *yaml.Node) (Config, []*tree.Error, error) {
+	config, unknown, err := DecodeLeniently(node)
+	faults := []error{err}
+	var warnings []*tree.Error
+	for _, key := range unknown {
+		if isInSelector(key.Field) {
+			faults = append(faults, key)
+		} else {
+			warnings = append(warnings, key)
+		}
+	}
+	return config, warnings, errors.Join(faults...)
+}
+
+// DecodeLeniently is Decode, but an unknown key in a selector is a warning too, and is ignored as in Fleet.
+func DecodeLeniently(node *yaml.Node) (Config, []*tree.Error, error) {
+	node = tree.Clone(node)
+	var config Config
+	unknown, err := strict.DecodeLoosely(node, "", &config)
+	for respell(node, unknown) {
+		config = Config{}
+		unknown, err = strict.DecodeLoosely(node, "", &config)
+	}
+	unknown = slices.DeleteFunc(unknown, func(key *tree.Error) bool { return holdsAnchors(node, key.Field) })
+	for _, key := range unknown {
+		switch {
+		case key.Field == "doNotDeploy":
+			key.Message = "counts only in a customization, so the bundle is deployed, as in Fleet"
+		case isInSelector(key.Field):
+			key.Message += " (Fleet would ignore it, and match more clusters)"
+		}
+	}
+	config.node = node
+	config.Targets = placed(config.Targets, tree.Get(node, "targets"), 0)
+	config.TargetCustomizations = placed(config.TargetCustomizations, tree.Get(node, "targetCustomizations"), 0)
+	return config, unknown, errors.Join(err, config.validate())
+}
+
+// respell mends the keys that differ from a known one only in case, since Fleet reads those.
+func respell(root *yaml.Node, unknown []*tree.Error) (changed bool) {
+	for _, fault := range unknown {
+		_, suggestion, _ := strings.Cut(strings.TrimSuffix(fault.Message, "?"), "did you mean ")
+		known, err := strconv.Unquote(suggestion)
+		if err != nil {
+			continue
+		}
+		parent, name := parentOf(root, fault.Field)
+		for key := range tree.Pairs(parent) {
+			if key.Value == name && strings.EqualFold(name, known) && tree.Get(parent, known) == nil {
+				key.Value, changed = known, true
+			}
+		}
+	}
+	return changed
+}
+
+// holdsAnchors reports whether an unknown top-level key is there only to be referred to.
+func holdsAnchors(root *yaml.Node, field tree.Path) (found bool) {
+	if parent, name := parentOf(root, field); parent == root && tree.Get(root, name) != nil {
+		value := tree.Get(root, name)
+		found = strings.HasPrefix(name, "x-") || strings.HasPrefix(name, ".") || value.Anchor != ""
+	}
+	return found
+}
+
+func parentOf(root *yaml.Node, field tree.Path) (parent *yaml.Node, key string) {
+	steps, err := field.Steps()
+	if err != nil || len(steps) == 0 {
+		return nil, ""
+	}
+	for _, step := range steps[:len(steps)-1] {
+		root = step.From(root)
+	}
+	return root, steps[len(steps)-1].Key
+}
+
+func isInSelector(field tree.Path) bool {
+	steps, _ := field.Steps()
+	return len(steps) > 0 && slices.ContainsFunc(steps[:len(steps)-1], func(step tree.Step) bool {
+		return step.Key == "clusterSelector" || step.Key == "clusterGroupSelector"
+	})
+}
+
+func (c Config) validate() error {
+	faults := []error{c.Options.validate(""), Validate(c.Targets, "targets"), Validate(c.TargetCustomizations, "targetCustomizations")}
+	for i, target := range c.OverrideTargets {
+		faults = append(faults, target.validate(tree.Path("overrideTargets").Index(i)))
+	}
+	if mode := c.TargetCustomizationMode; mode != "" && mode != FirstMatch && mode != AllMatches {
+		const key = "targetCustomizationMode"
+		faults = append(faults, tree.Errorf(tree.Get(c.node, key), key, "%q is not a mode; %s", mode, strict.Suggest(mode, []string{FirstMatch, AllMatches})))
+	}
+	return errors.Join(faults...)
+}
+
+// Validate checks customizations that stand at path. Its errors are of type *tree.Error.
+func Validate(customizations []Customization, path tree.Path) error {
+	var faults []error
+	for i, customization := range customizations {
+		faults = append(faults, customization.Target.validate(path.Index(i)), customization.Options.validate(path.Index(i)))
+	}
+	return errors.Join(faults...)
+}
+
+func (o Options) validate(path tree.Path) error {
+	if o.Helm != nil && o.Helm.Values != nil && !tree.IsMap(o.Helm.Values) {
+		return tree.Errorf(o.Helm.Values, path.Key("helm").Key("values"), "must be a map, not %s", tree.Shape(o.Helm.Values))
+	}
+	return nil
+}
+
+// Append returns c with the customizations of a Strata config after its own.
+// They were decoded from list, which gives exact lines and may be nil. Every
+// call counts, even with none: the first config is number 1 in a Place.
+func (c Config) Append(customizations []Customization, list *yaml.Node) Config {
+	c.appended++
+	c.TargetCustomizations = slices.Concat(c.TargetCustomizations, placed(customizations, list, c.appended))
+	return c
+}
+
+// In returns c as a bundle of repo, which may be nil.
+func (c Config) In(repo *GitRepo) Config {
+	c.repo = repo
+	return c
+}
+
+func placed(customizations []Customization, list *yaml.Node, config int) []Customization {
+	customizations = slices.Clone(customizations)
+	nodes := tree.Items(list)
+	for i := range customizations {
+		customizations[i].config = config
+		if i < len(nodes) {
+			customizations[i].node = nodes[i]
+		}
+	}
+	return customizations
+}

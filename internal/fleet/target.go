@@ -1,0 +1,86 @@
+package fleet
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/strata-krm/strata/internal/tree"
+)
+
+const displayNameLabel = "management.cattle.io/cluster-display-name"
+
+// Cluster is what Fleet knows of a cluster. The zero value has no name and no labels.
+type Cluster struct {
+	Name, Namespace     string
+	Labels, Annotations map[string]string
+	Groups              []Group
+	// TemplateValues is the Cluster's spec.templateValues, or nil.
+	TemplateValues *yaml.Node
+}
+
+// Group is a ClusterGroup that a cluster is in.
+type Group struct {
+	Name   string
+	Labels map[string]string
+}
+
+// String returns "namespace/name", or the name alone.
+func (c Cluster) String() string {
+	if c.Namespace == "" {
+		return c.Name
+	}
+	return c.Namespace + "/" + c.Name
+}
+
+func (t Target) validate(path tree.Path) error {
+	return errors.Join(t.ClusterSelector.validate(path.Key("clusterSelector")), t.ClusterGroupSelector.validate(path.Key("clusterGroupSelector")))
+}
+
+func (t *Target) matches(cluster *Cluster) bool {
+	return t.hasCriteria() && t.admitsName(cluster) && t.ClusterSelector.admits(cluster.Labels) && t.admitsGroups(cluster)
+}
+
+func (t *Target) hasCriteria() bool {
+	return t.ClusterName != "" || t.ClusterSelector != nil || t.ClusterGroup != "" || t.ClusterGroupSelector != nil
+}
+
+func (t *Target) admitsName(cluster *Cluster) bool {
+	return t.ClusterName == "" || t.ClusterName == cluster.Name || t.ClusterName == cluster.Labels[displayNameLabel]
+}
+
+func (t *Target) admitsGroups(cluster *Cluster) bool {
+	if len(cluster.Groups) == 0 {
+		return t.admitsGroup(Group{}) // as in Fleet, so that {} and DoesNotExist match
+	}
+	return slices.ContainsFunc(cluster.Groups, t.admitsGroup)
+}
+
+func (t *Target) admitsGroup(group Group) bool {
+	return (t.ClusterGroup == "" || t.ClusterGroup == group.Name) && t.ClusterGroupSelector.admits(group.Labels)
+}
+
+// objection says why t does not match cluster, or returns "" if it does.
+func (t *Target) objection(cluster *Cluster) string {
+	named := slices.IndexFunc(cluster.Groups, func(group Group) bool { return group.Name == t.ClusterGroup })
+	switch {
+	case !t.hasCriteria():
+		return "it has no criteria; clusterSelector: {} matches every cluster"
+	case !t.admitsName(cluster):
+		return fmt.Sprintf("the cluster is not named %q", t.ClusterName)
+	case !t.ClusterSelector.admits(cluster.Labels):
+		return t.ClusterSelector.objection(cluster.Labels)
+	case t.admitsGroups(cluster):
+		return ""
+	case t.ClusterGroup != "" && named < 0:
+		return fmt.Sprintf("the cluster is not in the group %q", t.ClusterGroup)
+	case t.ClusterGroup != "":
+		return fmt.Sprintf("on the group %q, %s", t.ClusterGroup, t.ClusterGroupSelector.objection(cluster.Groups[named].Labels))
+	case len(cluster.Groups) == 0:
+		return "the cluster is in no group"
+	default:
+		return "none of the cluster's groups matches clusterGroupSelector"
+	}
+}

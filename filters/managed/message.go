@@ -1,0 +1,41 @@
+package managed
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/tree"
+)
+
+func (r Resource) id() filters.ID { return filters.ID{Group: apiGroup, Kind: kind, Name: r.Name} }
+
+func (r Resource) messagef(line int, field tree.Path, format string, args ...any) filters.Message {
+	return r.Origin.Source.At(line).Messagef(r.id(), string(field), format, args...)
+}
+
+// fileLine returns the line of the file that holds a line of the template, as nearly as it is known.
+func (r Resource) fileLine(templateLine int) int {
+	if r.literalRuns {
+		return r.literalLine + templateLine
+	}
+	return r.literalLine
+}
+
+// inTemplate places faults whose lines are the template's. The namespace is empty before rendering.
+func (r Resource) inTemplate(namespace string, err error) error {
+	var placed []error
+	for _, fault := range filters.Messages(err) {
+		where := ""
+		if namespace != "" {
+			where = "for namespace " + namespace + ": "
+		}
+		if fault.Source.Line > 0 {
+			where += fmt.Sprintf("template line %d: ", fault.Source.Line)
+		}
+		line := r.fileLine(fault.Source.Line)
+		fault.Source = filters.Source{}
+		placed = append(placed, r.messagef(line, "spec.template.literal", "%s%v", where, fault))
+	}
+	return errors.Join(placed...)
+}

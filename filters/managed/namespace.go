@@ -1,0 +1,143 @@
+package managed
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/strata-krm/strata/internal/host"
+	"github.com/strata-krm/strata/internal/manifest"
+	"github.com/strata-krm/strata/internal/tree"
+)
+
+func isNamespace(item *yaml.RNode) bool {
+	return manifest.Kind(item) == "Namespace" && manifest.APIVersion(item) == "v1" && manifest.Name(item) != ""
+}
+
+// parseSelector takes matchLabels in the order of their keys, so that the same fault is always the one reported.
+func parseSelector(selector *metav1.LabelSelector) (labels.Selector, error) {
+	var ordered metav1.LabelSelector
+	for _, key := range slices.Sorted(maps.Keys(selector.MatchLabels)) {
+		ordered.MatchExpressions = append(ordered.MatchExpressions, metav1.LabelSelectorRequirement{
+			Key: key, Operator: metav1.LabelSelectorOpIn, Values: []string{selector.MatchLabels[key]},
+		})
+	}
+	ordered.MatchExpressions = append(ordered.MatchExpressions, selector.MatchExpressions...)
+	return metav1.LabelSelectorAsSelector(&ordered)
+}
+
+func (c *compiled) selects(namespace *corev1.Namespace) bool {
+	return c.regex.MatchString(namespace.Name) && c.labels.Matches(labels.Set(namespace.Labels))
+}
+
+// selected returns the namespaces to render for, by name.
+func (p *pass) selected(resource Resource, c *compiled) ([]*corev1.Namespace, error) {
+	candidates, outside, err := p.candidates()
+	if err != nil {
+		return nil, resource.messagef(0, "", "%v", err)
+	}
+	if len(candidates)+len(outside) == 0 {
+		return nil, resource.messagef(0, "", "the input has no Namespace to render for; add them, read them from a cluster with `render --live`, "+
+			"or annotate this %s: \"false\" to leave it for the operator", renderAnnotation)
+	}
+	var selected []*corev1.Namespace
+	for _, item := range candidates {
+		namespace, err := p.namespaceOf(item)
+		if err != nil {
+			return nil, err
+		}
+		if c.selects(namespace) {
+			selected = append(selected, namespace)
+		}
+	}
+	if len(selected) > 0 {
+		slices.SortStableFunc(selected, func(a, b *corev1.Namespace) int { return cmp.Compare(a.Name, b.Name) })
+		return selected, nil
+	}
+	for _, item := range outside {
+		if namespace, err := p.namespaceOf(item); err == nil && c.selects(namespace) {
+			return nil, resource.messagef(resource.Spec.NamespaceSelector.Line, "spec.namespaceSelector", "matches only %s", p.outOfScope(item))
+		}
+	}
+	return nil, nil
+}
+
+// candidates returns the input's Namespaces in scope with those that only the cluster has, and the rest of the input's.
+func (p *pass) candidates() (candidates, outside []*yaml.RNode, err error) {
+	inInput := map[string]bool{}
+	for _, item := range p.namespaces {
+		inInput[manifest.Name(item)] = true
+		if p.inScope(item) {
+			candidates = append(candidates, item)
+		} else {
+			outside = append(outside, item)
+		}
+	}
+	if p.Lookup == nil {
+		return candidates, outside, nil
+	}
+	live, err := p.Lookup.Namespaces()
+	for _, item := range live {
+		if !inInput[manifest.Name(item)] {
+			candidates = append(candidates, item)
+		}
+	}
+	return candidates, outside, err
+}
+
+// namespaceOf returns item as the API server would hand it to the operator.
+func (p *pass) namespaceOf(item *yaml.RNode) (*corev1.Namespace, error) {
+	if namespace := p.decoded[item]; namespace != nil {
+		return namespace, nil
+	}
+	document := withoutBookkeeping(item)
+	for _, field := range []string{"labels", "annotations"} {
+		for _, value := range tree.Pairs(tree.Get(document, "metadata", field)) {
+			tree.SetText(value, tree.Text(value))
+		}
+	}
+	namespace := &corev1.Namespace{}
+	if err := json.Unmarshal([]byte(tree.JSON(document)), namespace); err != nil {
+		if wrong := new(json.UnmarshalTypeError); errors.As(err, &wrong) {
+			return nil, p.Record.Messagef(item, wrong.Field, "has the wrong type for a Namespace")
+		}
+		return nil, p.Record.Messagef(item, "", "is not a valid Namespace: %v", err)
+	}
+	metav1.SetMetaDataLabel(&namespace.ObjectMeta, corev1.LabelMetadataName, namespace.Name)
+	inUTC(namespace)
+	p.decoded[item] = namespace
+	return namespace, nil
+}
+
+// inUTC undoes the decoder's move of times into the machine's zone.
+func inUTC(namespace *corev1.Namespace) {
+	times := []*metav1.Time{&namespace.CreationTimestamp, namespace.DeletionTimestamp}
+	for i := range namespace.Status.Conditions {
+		times = append(times, &namespace.Status.Conditions[i].LastTransitionTime)
+	}
+	for _, entry := range namespace.ManagedFields {
+		times = append(times, entry.Time)
+	}
+	for _, t := range times {
+		if t != nil {
+			t.Time = t.UTC()
+		}
+	}
+}
+
+func isBookkeeping(key string) bool {
+	return host.IsBookkeeping(key) || key == "internal.kpt.dev/upstream-identifier"
+}
+
+func withoutBookkeeping(item *yaml.RNode) *yaml.Node {
+	copied := yaml.NewRNode(tree.Clone(item.YNode()))
+	host.DeleteAnnotations(copied, isBookkeeping)
+	return copied.YNode()
+}

@@ -1,0 +1,86 @@
+package managed
+
+import (
+	"errors"
+	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/host"
+	"github.com/strata-krm/strata/internal/kinds"
+	"github.com/strata-krm/strata/internal/tree"
+)
+
+// placeAll puts the results for one namespace among the items. Its faults have the template's lines.
+func (p *pass) placeAll(resource Resource, namespace string, results []*yaml.RNode) error {
+	if slices.ContainsFunc(results, p.isNewDefinition) {
+		p.scopes = kinds.ScopesOf(slices.Concat(p.definitions, results))
+	}
+	var faults []error
+	for _, result := range results {
+		faults = append(faults, p.place(resource, maker{resource.Name, namespace}, result))
+	}
+	return errors.Join(faults...)
+}
+
+func (p *pass) isNewDefinition(result *yaml.RNode) bool {
+	return isDefinition(result) && p.current[p.canonical(filters.IDOf(result))] == nil
+}
+
+func (p *pass) place(resource Resource, by maker, result *yaml.RNode) error {
+	at := filters.Source{Line: result.YNode().Line}
+	id := p.canonical(filters.IDOf(result))
+	if id.Name == "" {
+		return at.Messagef(id, "metadata.name", "is missing; a result needs a name of its own")
+	}
+	if id.Namespace == "" && !p.scopes.ClusterScoped(id.Group, id.Kind) {
+		return at.Messagef(id, "metadata.namespace", "is missing; write `namespace: {{ .Namespace.Name }}`, or add the CustomResourceDefinition of a cluster-scoped kind to the input")
+	}
+	tree.Walk(result.YNode(), func(n *yaml.Node) { n.Line = resource.fileLine(n.Line) })
+	change := filters.Change{Stage: filters.Template, Layer: resource.Name, Source: resource.Origin.Source.At(result.YNode().Line)}
+
+	existing := slices.DeleteFunc(slices.Clone(p.current[id]), func(item *yaml.RNode) bool {
+		return filters.IsResource(item) != filters.IsResource(result)
+	})
+	if len(existing) == 0 {
+		change.Action, change.Item = filters.Added, result
+		p.Record.SetOrigin(result, filters.Origin{Source: change.Source, Path: resource.Origin.Path})
+		p.Record.Add(change)
+		p.items, p.madeBy[result] = append(p.items, result), by
+		p.index(result)
+		return nil
+	}
+	for _, item := range p.nearest(existing, nil) {
+		differences := tree.Diff(withoutBookkeeping(item), withoutBookkeeping(result))
+		earlier, made := p.madeBy[item]
+		switch {
+		case made && len(differences) > 0:
+			return at.Messagef(id, string(differences[0].Path), "differs from what %s rendered under the same name", earlier)
+		case made, resource.Spec.AvoidResourceUpdate, !filters.IsResource(item):
+		case p.inScope(item):
+			p.replace(item, result, change)
+			p.madeBy[item] = by
+		case len(differences) > 0:
+			return at.Messagef(filters.ID{}, "", "would replace %s", p.outOfScope(item))
+		}
+	}
+	return nil
+}
+
+// replace gives item the content of result. To its host it stays the same item, in the same file.
+func (p *pass) replace(item, result *yaml.RNode, change filters.Change) {
+	before := tree.Clone(item.YNode())
+	after := yaml.NewRNode(tree.Clone(result.YNode()))
+	for key, value := range tree.Pairs(tree.Get(before, "metadata", "annotations")) {
+		if isBookkeeping(key.Value) {
+			host.SetAnnotation(after, key.Value, value.Value)
+		}
+	}
+	change.Action, change.Item, change.From = filters.Replaced, item, yaml.NewRNode(before)
+	if change.Fields = filters.FieldsBetween(before, after.YNode()); len(change.Fields) > 0 {
+		*item.YNode() = *after.YNode()
+		delete(p.decoded, item)
+	}
+	p.Record.Add(change)
+}

@@ -1,0 +1,154 @@
+package backref
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/resid"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/strata-krm/strata/internal/manifest"
+	"github.com/strata-krm/strata/internal/tree"
+)
+
+// Finder finds references by the built-in table and by extra rules. It is safe for concurrent use.
+type Finder struct {
+	extra map[string][]extraRule // by the referrer's kind; "" for any
+}
+
+type extraRule struct {
+	referrer, target resid.Gvk
+	path             string
+}
+
+// NewFinder returns a Finder with the built-in table and the extra rules, which it checks.
+func NewFinder(extra NbrSlice) (*Finder, error) {
+	if len(extra) == 0 {
+		return &Finder{}, nil
+	}
+	merged, err := extra.MergeAll(nil)
+	faults := []error{err}
+	for i, rule := range extra {
+		faults = append(faults, check(rule, tree.Path("nameReference").Index(i)))
+	}
+	if err := errors.Join(faults...); err != nil {
+		return nil, err
+	}
+	finder := &Finder{extra: map[string][]extraRule{}}
+	for _, rule := range merged {
+		target := resid.Gvk{Group: cmp.Or(rule.Group, anyGroup), Version: rule.Version, Kind: rule.Kind}
+		for _, spec := range rule.Referrers {
+			finder.extra[spec.Kind] = append(finder.extra[spec.Kind], extraRule{spec.Gvk, target, canonicalPath(spec.Path)})
+		}
+	}
+	return finder, nil
+}
+
+func check(rule NameBackReferences, at tree.Path) error {
+	var faults []error
+	if rule.Kind == "" {
+		faults = append(faults, tree.Errorf(nil, at, "kind is missing: say what kind of resource the fields refer to"))
+	}
+	for i, spec := range rule.Referrers {
+		keys, err := parsePath(spec.Path)
+		if slices.Equal(keys, []string{"metadata", "name"}) || slices.Equal(keys, []string{"metadata"}) {
+			err = errors.New("a resource's own name is not a reference; give it a rename of its own")
+		}
+		if err != nil && spec.Path != "" {
+			err = fmt.Errorf("%q: %w", spec.Path, err)
+		}
+		if err != nil {
+			faults = append(faults, tree.Errorf(nil, at.Key("fieldSpecs").Index(i), "%v", err))
+		}
+	}
+	return errors.Join(faults...)
+}
+
+// References returns the references in referrer, whose aliases must have been
+// expanded (see filters.Record.Admit). A field that extra rules give several
+// kinds appears once for each.
+func (f *Finder) References(referrer *yaml.RNode) []Reference {
+	var references []Reference
+	for _, ref := range f.find(&walker{}, referrer) {
+		alternatives := ref.alternatives
+		ref.Path, ref.steps, ref.alternatives = pathOf(ref.steps), nil, nil
+		if ref.Kind != "" || ref.target.kindFrom != fromTable {
+			references = append(references, ref)
+		}
+		for _, gvk := range alternatives {
+			references = append(references, ref.to(gvk))
+		}
+	}
+	return references
+}
+
+func (r Reference) to(gvk resid.Gvk) Reference {
+	r.Group, r.version, r.Kind = gvk.Group, gvk.Version, gvk.Kind
+	return r
+}
+
+// find returns one Reference for each field. The result holds until w is used again.
+func (f *Finder) find(w *walker, referrer *yaml.RNode) []Reference {
+	gvk := resid.Gvk{Kind: manifest.Kind(referrer)}
+	gvk.Group, gvk.Version = manifest.GroupVersion(referrer)
+	w.reset(manifest.Namespace(referrer))
+	w.fields(referrer.YNode(), builtIn(gvk.Group, gvk.Kind))
+
+	var known map[*yaml.Node]int
+	for _, kind := range [...]string{gvk.Kind, ""} {
+		for _, rule := range f.extra[kind] {
+			if !gvk.IsSelected(&rule.referrer) {
+				continue
+			}
+			if known == nil {
+				known = make(map[*yaml.Node]int, len(w.found))
+				for i := range w.found {
+					known[w.found[i].Node] = i
+				}
+			}
+			w.extra(referrer.YNode(), rule, known)
+		}
+	}
+	return w.found
+}
+
+// extra adds what rule finds. A field that is known already keeps its
+// namespace and form, and at most gains another kind of target.
+func (w *walker) extra(referrer *yaml.Node, rule extraRule, known map[*yaml.Node]int) {
+	start := len(w.found)
+	w.follow(referrer, nil, rule.path, &field{to: extraName})
+	kept := w.found[:start]
+	for _, ref := range w.found[start:] {
+		if at, isKnown := known[ref.Node]; isKnown {
+			if first := &kept[at]; first.admits(rule.target.Kind) {
+				first.alternatives = append(first.alternatives, rule.target)
+			}
+		} else if !ref.statesOtherKind(rule.target.Kind) {
+			known[ref.Node] = len(kept)
+			kept = append(kept, ref.to(rule.target))
+		}
+	}
+	w.found = kept
+}
+
+// admits reports whether an extra rule may add kind to what the field can refer to.
+func (r *Reference) admits(kind string) bool {
+	isData := func(kind string) bool { return kind == "Secret" || kind == "ConfigMap" }
+	switch t := r.target; {
+	case t == extraName || t == extraObject:
+		return !r.statesOtherKind(kind)
+	case t.kindKey != "" || t.when.key != "" || t.kindFrom != fromTable:
+		// The field says what it means. Only a stand-in, such as a SealedSecret, can add to that.
+		return isData(r.Kind) && !isData(kind)
+	default:
+		return kind != r.Kind
+	}
+}
+
+// statesOtherKind reports whether an extra rule's field stands beside the name of some other kind.
+func (r *Reference) statesOtherKind(kind string) bool {
+	stated := tree.Text(r.parent, "kind")
+	return r.target == extraObject && stated != "" && 'A' <= stated[0] && stated[0] <= 'Z' && stated != kind
+}

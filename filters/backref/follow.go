@@ -1,0 +1,190 @@
+package backref
+
+import (
+	"errors"
+	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/host"
+	"github.com/strata-krm/strata/internal/manifest"
+	"github.com/strata-krm/strata/internal/tree"
+	"github.com/strata-krm/strata/scope"
+)
+
+// Move says that a resource has been given a new name.
+type Move struct {
+	// Item has its new name already.
+	Item    *yaml.RNode
+	OldName string
+	// Stage, Layer and Source say what renamed it. The changes to its referrers are recorded under them.
+	Stage  filters.Stage
+	Layer  string
+	Source filters.Source
+}
+
+// Follow points the references among items at the new names of moves, all at
+// once, and records what it changes. It refuses a reference that could mean
+// resources whose names now differ, and a referrer outside within. Under
+// kustomize build it also updates the moved items' previous names. The record may be nil.
+func (f *Finder) Follow(items []*yaml.RNode, moves []Move, within scope.Scope, record *filters.Record) error {
+	if len(moves) == 0 {
+		return nil
+	}
+	if record == nil {
+		record = &filters.Record{}
+	}
+	if err := record.Admit(items); err != nil {
+		return err
+	}
+	moved := make(map[*yaml.RNode]*Move, len(moves))
+	for i := range moves {
+		moved[moves[i].Item] = &moves[i]
+	}
+	r := follower{index: newIndex(items, moved), scope: within, record: record, forgotten: map[*entry]forgetting{}}
+	r.yieldNewNames()
+	var w walker
+	for i := range r.index.entries {
+		e := &r.index.entries[i]
+		r.mend(view{e.item, e.id.Namespace, e.class.clusterScoped}, f.find(&w, e.item))
+	}
+	r.writeHistories()
+	return errors.Join(r.faults...)
+}
+
+// follower is one call of Follow.
+type follower struct {
+	index     *Index
+	scope     scope.Scope
+	record    *filters.Record
+	forgotten map[*entry]forgetting
+	faults    []error
+
+	targets []*entry // reused for each reference
+	edits   []edit   // reused for each referrer
+}
+
+type edit struct {
+	ref   *Reference
+	text  string
+	cause *Move
+}
+
+// mend decides on all the references of one referrer before it changes any, since one can depend on another.
+func (r *follower) mend(from view, references []Reference) {
+	r.edits = r.edits[:0]
+	for i := range references {
+		ref := &references[i]
+		r.targets = r.index.resolve(r.targets[:0], from, ref)
+		name := ref.Name
+		if target, cause := r.decide(from, ref); target != nil {
+			name = manifest.Name(target.item)
+			r.edits = append(r.edits, edit{ref, ref.TextFor(name), cause})
+		}
+		if ref.target.kustomize.kinds != nil && host.FromKustomizeBuild(from.referrer) {
+			r.avoidMisreading(from, ref, name, r.targets)
+		}
+	}
+	r.apply(from.referrer)
+}
+
+// decide returns the target whose name ref must take, and why, or nil if ref stays as it is.
+func (r *follower) decide(from view, ref *Reference) (*entry, *Move) {
+	at := slices.IndexFunc(r.targets, func(e *entry) bool { return e.move != nil || r.forgotten[e].has(ref.Name) })
+	if at < 0 {
+		if len(r.targets) == 0 {
+			r.doubtNamespace(from, ref)
+		}
+		return nil, nil
+	}
+	target, name := r.targets[at], manifest.Name(r.targets[at].item)
+	if other := slices.IndexFunc(r.targets, func(e *entry) bool { return manifest.Name(e.item) != name }); other >= 0 {
+		r.faults = append(r.faults, r.messagef(from, ref,
+			"%q is ambiguous: it can mean %s, now named %q, or %s, now named %q; give both one name, or make the reference tell them apart",
+			ref.Name, target.id, name, r.targets[other].id, manifest.Name(r.targets[other].item)))
+		return nil, nil
+	}
+	if name == ref.Name {
+		return nil, nil
+	}
+	if !r.scope.Contains(r.record.Origin(from.referrer).Path) {
+		r.faults = append(r.faults, r.messagef(from, ref,
+			"refers to %s, which is renamed to %q, but lies outside the config's directory %s; set globalScope: true, or move the config up",
+			target.id, name, r.scope.Dir()))
+		return nil, nil
+	}
+	r.caution(from, ref, target)
+	if target.move == nil {
+		return target, r.forgotten[target].cause
+	}
+	return target, target.move
+}
+
+// caution warns of a rewritten reference that the user should look at.
+func (r *follower) caution(from view, ref *Reference, target *entry) {
+	if ref.target.caution != "" {
+		r.record.Warn(r.messagef(from, ref, "follows %s to %q; %s", target.id, manifest.Name(target.item), ref.target.caution))
+	}
+	usual, namespace := ref.target.usualNamespace, target.id.Namespace
+	if usual != "" && namespace != usual && effective(namespace) != effective(from.namespace) {
+		r.record.Warn(r.messagef(from, ref, "follows %s, which is right only if the controller reads that namespace and not %s", target.id, usual))
+	}
+}
+
+// doubtNamespace warns of a reference that would mean a renamed resource if
+// whichever of the two has no namespace were installed in that of the other.
+func (r *follower) doubtNamespace(from view, ref *Reference) {
+	classes := r.index.byKind[ref.Kind]
+	if ref.target.kindFrom == fromResources {
+		classes = r.index.classesOfRule(ref.parent)
+	}
+	for _, c := range classes {
+		elsewhere := address{class: c, name: ref.Name}
+		if ref.Namespace == "" {
+			elsewhere.namespace = anyNamespace
+		}
+		for _, e := range r.index.at(nil, elsewhere) {
+			if e.move != nil && (ref.Kind == "" || c.in(ref.Group)) && effective(e.id.Namespace) != effective(ref.Namespace) {
+				r.record.Warn(r.messagef(from, ref,
+					"%q is left as it is, though %s is renamed: only one of the two has a namespace; if they belong together, give both one", ref.Name, e.id))
+				return
+			}
+		}
+	}
+}
+
+// apply makes the edits, and records one change for each run of them that has one cause.
+func (r *follower) apply(referrer *yaml.RNode) {
+	if len(r.edits) == 0 {
+		return
+	}
+	fields := make([]filters.Field, len(r.edits))
+	values := make([][2]yaml.Node, len(r.edits))
+	start := 0
+	for i, edit := range r.edits {
+		values[i][0] = *edit.ref.Node
+		tree.SetText(edit.ref.Node, edit.text)
+		values[i][1] = *edit.ref.Node
+		fields[i] = filters.Field{Path: pathOf(edit.ref.steps), Old: &values[i][0], New: &values[i][1]}
+		if cause := edit.cause; i+1 == len(r.edits) || !sameLayer(cause, r.edits[i+1].cause) {
+			r.record.Add(filters.Change{
+				Stage: cause.Stage, Layer: cause.Layer, Source: cause.Source,
+				Action: filters.Changed, Item: referrer, Fields: fields[start : i+1 : i+1],
+			})
+			start = i + 1
+		}
+	}
+}
+
+func sameLayer(a, b *Move) bool {
+	return a.Stage == b.Stage && a.Layer == b.Layer && a.Source == b.Source
+}
+
+func (r *follower) messagef(from view, ref *Reference, format string, args ...any) filters.Message {
+	message := r.record.Messagef(from.referrer, pathOf(ref.steps), format, args...)
+	if message.Source.Line > 0 {
+		message.Source = message.Source.At(ref.Node.Line)
+	}
+	return message
+}

@@ -1,0 +1,83 @@
+package backref
+
+import (
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/strata-krm/strata/internal/tree"
+)
+
+// walker collects the references of one referrer after another, in buffers that it reuses.
+type walker struct {
+	namespace string
+	found     []Reference
+	at        []step // the way to the current node
+	ways      []step // the steps of all that are found
+}
+
+func (w *walker) reset(namespace string) {
+	w.namespace, w.found, w.ways = namespace, w.found[:0], w.ways[:0]
+}
+
+func (w *walker) fields(m *yaml.Node, fields []field) {
+	for i := range fields {
+		w.follow(m, nil, fields[i].path, &fields[i])
+	}
+}
+
+// follow goes down path from n, a field of parent, and enters every list on the way.
+func (w *walker) follow(n, parent *yaml.Node, path string, f *field) {
+	switch {
+	case tree.IsList(n):
+		for i, element := range n.Content {
+			w.down(step{index: i}, element, parent, path, f)
+		}
+	case path != "":
+		key, rest := cutKey(path)
+		if child := tree.Get(n, key); child != nil {
+			w.down(step{key: key}, child, n, rest, f)
+		}
+	case f.anywhere != nil:
+		w.search(n, f)
+	case f.has != nil:
+		w.fields(n, f.has)
+	case f.to == extraName && tree.IsMap(n):
+		w.follow(n, nil, "name", &field{to: extraObject})
+	case tree.IsScalar(n) && n.Value != "":
+		w.add(n, parent, f.to)
+	}
+}
+
+func (w *walker) down(next step, n, parent *yaml.Node, path string, f *field) {
+	w.at = append(w.at, next)
+	w.follow(n, parent, path, f)
+	w.at = w.at[:len(w.at)-1]
+}
+
+// search tries f.anywhere on every key of m and below.
+func (w *walker) search(m *yaml.Node, f *field) {
+	for key, value := range tree.Pairs(m) {
+		if key.Value == "" || value.Kind == yaml.ScalarNode {
+			continue
+		}
+		for i := range f.anywhere {
+			pattern, rest := cutKey(f.anywhere[i].path)
+			if ending, open := strings.CutPrefix(pattern, "*"); pattern == key.Value || open && strings.HasSuffix(key.Value, ending) {
+				w.down(step{key: key.Value}, value, m, rest, &f.anywhere[i])
+			}
+		}
+		w.down(step{key: key.Value}, value, m, "", f)
+	}
+}
+
+func (w *walker) add(n, parent *yaml.Node, to *target) {
+	if to == extraName && len(w.at) > 1 && w.at[len(w.at)-1].key == "name" {
+		to = extraObject
+	}
+	ref := to.read(n, parent, w.namespace)
+	start := len(w.ways)
+	w.ways = append(w.ways, w.at...)
+	ref.steps = w.ways[start:]
+	w.found = append(w.found, ref)
+}

@@ -9,6 +9,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/resid"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/manifest"
 	"github.com/strata-krm/strata/internal/tree"
 )
@@ -23,15 +24,21 @@ type extraRule struct {
 	path             string
 }
 
+// configField is where extra rules stand in a config.
+const configField tree.Path = "spec.nameReference"
+
 // NewFinder returns a Finder with the built-in table and the extra rules, which it checks.
 func NewFinder(extra NbrSlice) (*Finder, error) {
 	if len(extra) == 0 {
 		return &Finder{}, nil
 	}
 	merged, err := extra.MergeAll(nil)
-	faults := []error{err}
+	var faults []error
+	for _, conflict := range filters.Messages(err) {
+		faults = append(faults, tree.Errorf(nil, configField, "%s", conflict.Text))
+	}
 	for i, rule := range extra {
-		faults = append(faults, check(rule, tree.Path("nameReference").Index(i)))
+		faults = append(faults, check(rule, configField.Index(i)))
 	}
 	if err := errors.Join(faults...); err != nil {
 		return nil, err

@@ -76,7 +76,7 @@ func (r *follower) mend(from view, references []Reference) {
 	r.edits = r.edits[:0]
 	for i := range references {
 		ref := &references[i]
-		r.targets = r.index.resolve(r.targets[:0], from, ref)
+		r.targets = r.preferOwnSide(from, r.index.resolve(r.targets[:0], from, ref))
 		name := ref.Name
 		if target, cause := r.decide(from, ref); target != nil {
 			name = manifest.Name(target.item)
@@ -87,6 +87,19 @@ func (r *follower) mend(from view, references []Reference) {
 		}
 	}
 	r.apply(from.referrer)
+}
+
+// preferOwnSide chooses among resources of one identity, which the directories
+// of one package may each have, those on the referrer's side of the scope.
+func (r *follower) preferOwnSide(from view, targets []*entry) []*entry {
+	if len(targets) < 2 || slices.ContainsFunc(targets, func(e *entry) bool { return e.id != targets[0].id }) {
+		return targets
+	}
+	return prefer(targets, 0, func(e *entry) bool { return r.reaches(e.item) == r.reaches(from.referrer) })
+}
+
+func (r *follower) reaches(item *yaml.RNode) bool {
+	return r.scope.Contains(r.record.Origin(item).Path)
 }
 
 // decide returns the target whose name ref must take, and why, or nil if ref stays as it is.
@@ -108,7 +121,7 @@ func (r *follower) decide(from view, ref *Reference) (*entry, *Move) {
 	if name == ref.Name {
 		return nil, nil
 	}
-	if !r.scope.Contains(r.record.Origin(from.referrer).Path) {
+	if !r.reaches(from.referrer) {
 		r.faults = append(r.faults, r.messagef(from, ref,
 			"refers to %s, which is renamed to %q, but lies outside the config's directory %s; set globalScope: true, or move the config up",
 			target.id, name, r.scope.Dir()))

@@ -121,10 +121,10 @@ var deviceRequest = []field{
 const csi = `csi.storage.k8s.io/`
 
 var storageParameters = []field{
-	{path: "secretName", to: &target{kind: "Secret", namespaceKey: "secretNamespace"}},
+	{path: "secretName", to: &target{kind: "Secret", namespaceKey: "secretNamespace", kustomize: anySecret}},
 	{path: "secretRef", to: secret},
-	{path: "adminSecretName", to: &target{kind: "Secret", namespaceKey: "adminSecretNamespace"}},
-	{path: "userSecretName", to: &target{kind: "Secret", namespaceKey: "userSecretNamespace"}},
+	{path: "adminSecretName", to: &target{kind: "Secret", namespaceKey: "adminSecretNamespace", kustomize: anySecret}},
+	{path: "userSecretName", to: &target{kind: "Secret", namespaceKey: "userSecretNamespace", kustomize: anySecret}},
 	{path: `csi.storage.k8s.io\/provisioner-secret-name`, to: &target{kind: "Secret", namespaceKey: csi + "provisioner-secret-namespace"}},
 	{path: `csi.storage.k8s.io\/controller-expand-secret-name`, to: &target{kind: "Secret", namespaceKey: csi + "controller-expand-secret-namespace"}},
 	{path: `csi.storage.k8s.io\/controller-publish-secret-name`, to: &target{kind: "Secret", namespaceKey: csi + "controller-publish-secret-namespace"}},

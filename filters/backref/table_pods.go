@@ -72,7 +72,10 @@ var secretOrConfigMap = []field{
 	{path: "secret/name", to: secret},
 }
 
-var secretInNamespace = &target{kind: "Secret", namespaceKey: "namespace"}
+var (
+	secretInNamespace = &target{kind: "Secret", namespaceKey: "namespace"}
+	anySecret         = misreading{kinds: []string{"Secret"}, ignoresNamespace: true}
+)
 
 // volumeDrivers serves pods and PersistentVolumes. Only the latter have the namespace fields.
 var volumeDrivers = []field{
@@ -84,7 +87,7 @@ var volumeDrivers = []field{
 		{path: "nodePublishSecretRef/name", to: secretInNamespace},
 		{path: "nodeStageSecretRef/name", to: secretInNamespace},
 	}},
-	{path: "azureFile/secretName", to: &target{kind: "Secret", namespaceKey: "secretNamespace"}},
+	{path: "azureFile/secretName", to: &target{kind: "Secret", namespaceKey: "secretNamespace", kustomize: anySecret}},
 	{path: "cephfs/secretRef/name", to: secretInNamespace},
 	{path: "cinder/secretRef/name", to: secretInNamespace},
 	{path: "flexVolume/secretRef/name", to: secretInNamespace},

@@ -1,0 +1,128 @@
+package rename
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"slices"
+	"sync"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/filters/backref"
+	"github.com/strata-krm/strata/internal/host"
+	"github.com/strata-krm/strata/internal/manifest"
+	"github.com/strata-krm/strata/internal/tree"
+)
+
+const (
+	accountAnnotation = "kubernetes.io/service-account.name"
+	needsHashSuffix   = "internal.config.kubernetes.io/needsHashSuffix"
+)
+
+// digest returns the hash in a generated name. Users' clusters hold these
+// names, so what it reads and how must never change: see docs/renames.md.
+func digest(item *yaml.RNode) string {
+	content := tree.Map()
+	for key, value := range tree.Pairs(item.YNode()) {
+		if key.Value != "apiVersion" && key.Value != "metadata" && key.Value != "status" {
+			content.Content = append(content.Content, key, value)
+		}
+	}
+	// This annotation is all the content that a token's Secret has.
+	if account := host.Annotation(item, accountAnnotation); account != "" && manifest.IsSecret(item) {
+		tree.Set(content, accountAnnotation, tree.String(account))
+	}
+	sum := sha256.Sum256([]byte(tree.JSON(content)))
+	return hex.EncodeToString(sum[:5])
+}
+
+// addHashes completes the names of the plans whose rules ask for a hash.
+func (f Filter) addHashes(items []*yaml.RNode, plans []plan, finder *backref.Finder) error {
+	if !slices.ContainsFunc(f.Rules, func(rule Rule) bool { return rule.Hash }) {
+		return nil
+	}
+	h := hasher{
+		filter: f, finder: finder,
+		index:     sync.OnceValue(func() *backref.Index { return backref.NewIndex(items) }),
+		plans:     make(map[*yaml.RNode]*plan, len(plans)),
+		progress:  make(map[*plan]progress, len(plans)),
+		generated: map[*yaml.RNode]string{},
+	}
+	for i := range plans {
+		h.plans[plans[i].item] = &plans[i]
+	}
+	for i := range plans {
+		h.complete(&plans[i])
+	}
+	return errors.Join(h.faults...)
+}
+
+// hasher hashes each resource as it will be once its references have followed, so targets go before their referrers.
+type hasher struct {
+	filter    Filter
+	finder    *backref.Finder
+	index     func() *backref.Index // not needed for ConfigMaps and most Secrets
+	plans     map[*yaml.RNode]*plan
+	progress  map[*plan]progress
+	generated map[*yaml.RNode]string
+	faults    []error
+}
+
+type progress int
+
+const (
+	waiting progress = iota
+	started
+	finished
+)
+
+func (h *hasher) complete(p *plan) {
+	if !h.filter.Rules[p.rule].Hash || h.progress[p] != waiting {
+		return
+	}
+	h.progress[p] = started
+	p.name += "-" + digest(h.followed(p))
+	h.progress[p] = finished
+}
+
+// followed returns the resource of p, or a copy of it, with the final names in its references.
+func (h *hasher) followed(p *plan) *yaml.RNode {
+	if len(h.finder.References(p.item)) == 0 {
+		return p.item
+	}
+	copied := yaml.NewRNode(tree.Clone(p.item.YNode()))
+	for _, ref := range h.finder.References(copied) {
+		targets := h.index().Resolve(p.item, ref)
+		if len(targets) == 0 {
+			continue
+		}
+		// Follow refuses targets that disagree, so any that is renamed stands for all.
+		target := targets[max(0, slices.IndexFunc(targets, func(item *yaml.RNode) bool { return h.plans[item] != nil }))]
+		if name := h.finalName(target, p, ref.Path); name != ref.Name {
+			tree.SetText(ref.Node, ref.TextFor(name))
+		}
+	}
+	return copied
+}
+
+func (h *hasher) finalName(target *yaml.RNode, referrer *plan, field string) string {
+	name := manifest.Name(target)
+	if p := h.plans[target]; p != nil {
+		if h.progress[p] == started {
+			h.faults = append(h.faults, h.filter.faultf(referrer.rule, referrer.id,
+				"cannot be hashed: its %s names %s, whose hash depends on this one; leave hash off one of them", field, filters.IDOf(target)))
+		}
+		h.complete(p)
+		name = p.name
+	}
+	if host.Annotation(target, needsHashSuffix) == "" {
+		return name
+	}
+	// kustomize adds its own hash later. Ours changes whenever that one does.
+	if h.generated[target] == "" {
+		h.generated[target] = digest(target)
+	}
+	return name + "-" + h.generated[target]
+}

@@ -1,0 +1,218 @@
+package nodeoverride
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/strata-krm/strata/filters/backref"
+	"github.com/strata-krm/strata/internal/host"
+	"github.com/strata-krm/strata/internal/manifest"
+	"github.com/strata-krm/strata/internal/tree"
+)
+
+// pod is how a pod template uses the files of its Secrets and ConfigMaps.
+type pod struct {
+	stores  []*store
+	missing []string // those that are not in the input
+	paths   map[*file][]string
+	env     map[*file][]string
+	needed  map[*file]bool // the pod asks for these by key, and breaks without them
+
+	// The files that the pod sees, and the others, by each name that a conf key may give.
+	seen, unseen names
+}
+
+type names struct{ whole, withoutExtension map[string][]*file }
+
+// storeReferences returns a DaemonSet's references to Secrets and ConfigMaps.
+func (r *run) storeReferences(daemonSet *yaml.RNode) []backref.Reference {
+	return slices.DeleteFunc(r.finder.References(daemonSet), func(reference backref.Reference) bool {
+		return reference.Group != "" || reference.Kind != "Secret" && reference.Kind != "ConfigMap"
+	})
+}
+
+// podReader holds the stores that each name in a pod spec refers to.
+type podReader struct {
+	*pod
+	storesAt map[*yaml.Node][]*store
+}
+
+// podOf reads the pod of a variant of base. References resolve as base's do, since kustomize knows only its history.
+func (r *run) podOf(variant, base *yaml.RNode) *pod {
+	p := podReader{&pod{paths: map[*file][]string{}, env: map[*file][]string{}, needed: map[*file]bool{}}, map[*yaml.Node][]*store{}}
+	for _, reference := range r.storeReferences(variant) {
+		targets := r.preferInScope(r.index.Resolve(base, reference))
+		if len(targets) == 0 {
+			p.missing = append(p.missing, reference.Kind+"/"+reference.Name)
+		}
+		for _, target := range targets {
+			p.storesAt[reference.Node] = append(p.storesAt[reference.Node], r.storeOf(target))
+			p.stores = append(p.stores, r.storeOf(target))
+		}
+	}
+	p.stores, p.missing = distinct(p.stores), distinct(p.missing)
+
+	spec := tree.Get(variant.YNode(), "spec", "template", "spec")
+	volumes := map[string][]placedFile{}
+	for _, volume := range tree.Items(spec, "volumes") {
+		for _, source := range append([]*yaml.Node{volume}, tree.Items(volume, "projected", "sources")...) {
+			name := tree.Text(volume, "name")
+			volumes[name] = slices.Concat(volumes[name], p.filesOf(tree.Get(source, "secret")), p.filesOf(tree.Get(source, "configMap")))
+		}
+	}
+	for _, container := range slices.Concat(tree.Items(spec, "containers"), tree.Items(spec, "initContainers")) {
+		for _, mount := range tree.Items(container, "volumeMounts") {
+			p.readMount(mount, volumes[tree.Text(mount, "name")])
+		}
+		p.readEnv(container)
+	}
+	p.indexNames()
+	return p.pod
+}
+
+// storesOf returns the stores that a volume source or an env source names.
+func (p podReader) storesOf(source *yaml.Node) []*store {
+	return slices.Concat(p.storesAt[tree.Get(source, "name")], p.storesAt[tree.Get(source, "secretName")])
+}
+
+func isOptional(source *yaml.Node) bool { return tree.Value(tree.Get(source, "optional")) == true }
+
+// placedFile is a file at a path inside a volume.
+type placedFile struct {
+	*file
+	path string
+}
+
+func (p podReader) filesOf(source *yaml.Node) []placedFile {
+	var placed []placedFile
+	items := tree.Items(source, "items")
+	for _, s := range p.storesOf(source) {
+		for _, item := range items {
+			if f := s.byKey[tree.Text(item, "key")]; f != nil {
+				placed = append(placed, placedFile{f, path.Clean(tree.Text(item, "path"))})
+				p.needed[f] = p.needed[f] || !isOptional(source)
+			}
+		}
+		if len(items) == 0 {
+			for _, f := range s.files {
+				placed = append(placed, placedFile{f, f.key})
+			}
+		}
+	}
+	return placed
+}
+
+// readMount takes a subPathExpr, which only the kubelet can expand, for the whole volume.
+func (p podReader) readMount(mount *yaml.Node, volume []placedFile) {
+	mountPath, subPath := tree.Text(mount, "mountPath"), path.Clean(tree.Text(mount, "subPath"))
+	for _, f := range volume {
+		inside, below := strings.CutPrefix(f.path, subPath+"/")
+		switch {
+		case f.path == subPath:
+			p.paths[f.file] = append(p.paths[f.file], path.Join("/", mountPath))
+			p.needed[f.file] = true // without it, the kubelet mounts an empty directory there
+		case below || subPath == ".":
+			p.paths[f.file] = append(p.paths[f.file], path.Join("/", mountPath, inside))
+		}
+	}
+}
+
+// readEnv follows the kubelet: a later source hides an earlier one's variable, and env hides envFrom.
+func (p podReader) readEnv(container *yaml.Node) {
+	variables := map[string][]*file{}
+	for _, from := range tree.Items(container, "envFrom") {
+		own := map[string][]*file{}
+		for _, s := range slices.Concat(p.storesOf(tree.Get(from, "configMapRef")), p.storesOf(tree.Get(from, "secretRef"))) {
+			for _, f := range s.files {
+				name := tree.Text(from, "prefix") + f.key
+				own[name] = append(own[name], f)
+			}
+		}
+		maps.Copy(variables, own)
+	}
+	for _, variable := range tree.Items(container, "env") {
+		name := tree.Text(variable, "name")
+		variables[name] = nil
+		for _, source := range tree.Pairs(tree.Get(variable, "valueFrom")) {
+			for _, s := range p.storesOf(source) {
+				if f := s.byKey[tree.Text(source, "key")]; f != nil {
+					variables[name] = append(variables[name], f)
+					p.needed[f] = p.needed[f] || !isOptional(source)
+				}
+			}
+		}
+	}
+	for name, files := range variables {
+		for _, f := range files {
+			p.env[f] = append(p.env[f], name)
+		}
+	}
+}
+
+func (p *pod) sees(f *file) bool { return len(p.paths[f])+len(p.env[f]) > 0 }
+
+// fileNames returns what the pod calls a file, and then its key.
+func (p *pod) fileNames(f *file) []string {
+	var names []string
+	for _, mounted := range p.paths[f] {
+		names = append(names, path.Base(mounted))
+	}
+	return distinct(append(names, f.key))
+}
+
+func (p *pod) indexNames() {
+	p.seen = names{map[string][]*file{}, map[string][]*file{}}
+	p.unseen = names{map[string][]*file{}, map[string][]*file{}}
+	for _, s := range p.stores {
+		storeNames := host.Names(s.item)
+		for _, f := range s.files {
+			into, fileNames := p.unseen, p.fileNames(f)
+			if p.sees(f) {
+				into = p.seen
+			}
+			for _, name := range slices.Concat(fileNames, p.paths[f], p.env[f]) {
+				into.whole[name] = append(into.whole[name], f)
+			}
+			for _, name := range storeNames {
+				name = manifest.Kind(s.item) + "/" + name + "/" + f.key
+				into.whole[name] = append(into.whole[name], f)
+			}
+			for _, name := range fileNames {
+				if stem := strings.TrimSuffix(name, path.Ext(name)); stem != "" {
+					into.withoutExtension[stem] = append(into.withoutExtension[stem], f)
+				}
+			}
+		}
+	}
+}
+
+// find returns the files that a conf key names best.
+func (p *pod) find(name string) []*file {
+	for _, index := range []map[string][]*file{p.seen.whole, p.seen.withoutExtension, p.unseen.whole, p.unseen.withoutExtension} {
+		if files := index[name]; len(files) > 0 {
+			return distinct(slices.Clone(files))
+		}
+	}
+	return nil
+}
+
+// visibleNames returns the names of the files and variables that the pod sees, or if there are none, its stores' keys.
+func (p *pod) visibleNames() []string {
+	var visible, keys []string
+	for _, s := range p.stores {
+		for _, f := range s.files {
+			visible, keys = append(visible, p.env[f]...), append(keys, f.key)
+			for _, mounted := range p.paths[f] {
+				visible = append(visible, path.Base(mounted))
+			}
+		}
+	}
+	if len(visible) == 0 {
+		visible = keys
+	}
+	return slices.Compact(slices.Sorted(slices.Values(visible)))
+}

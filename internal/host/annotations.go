@@ -70,8 +70,7 @@ func IsLocalConfig(item *yaml.RNode) bool {
 	if value := Annotation(item, LocalConfig); value != "" && value != "false" {
 		return true
 	}
-	group, _ := manifest.GroupVersion(item)
-	return group == "kpt.dev" || group == "kustomize.config.k8s.io"
+	return IsKptFile(item) || strings.HasPrefix(manifest.APIVersion(item), "kustomize.config.k8s.io/")
 }
 
 // Path returns the path annotation of item, in either spelling.
@@ -106,6 +105,18 @@ func IsBookkeeping(key string) bool {
 		return true
 	}
 	return strings.HasPrefix(key, internal)
+}
+
+// Overwrite gives item the content of replacement, and keeps the bookkeeping that item has.
+func Overwrite(item, replacement *yaml.RNode) {
+	for key, value := range tree.Pairs(tree.Get(item.YNode(), "metadata", "annotations")) {
+		if IsBookkeeping(key.Value) {
+			if annotations, err := tree.Ensure(replacement.YNode(), "metadata", "annotations"); err == nil {
+				tree.Set(annotations, key.Value, tree.Clone(value))
+			}
+		}
+	}
+	*item.YNode() = *replacement.YNode()
 }
 
 // Copy returns a deep copy of item that hosts take for a new resource. It keeps

@@ -7,6 +7,8 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/internal/manifest"
+	"github.com/strata-krm/strata/internal/tree"
+	"github.com/strata-krm/strata/internal/yamlio"
 )
 
 const (
@@ -19,6 +21,20 @@ const (
 
 // FromKustomizeBuild reports whether `kustomize build` sent item to a transformer.
 func FromKustomizeBuild(item *yaml.RNode) bool { return Annotation(item, kustomizeID) != "" }
+
+// KustomizeOrigin returns the file that item came from and, for a generated item, the
+// kustomization that made it. kustomize tells them only if buildMetadata asks for it.
+func KustomizeOrigin(item *yaml.RNode) (file, configuredIn string) {
+	text := Annotation(item, legacy+"origin")
+	if text == "" {
+		return "", ""
+	}
+	documents, err := yamlio.Parse([]byte(text))
+	if err != nil || len(documents) == 0 {
+		return "", ""
+	}
+	return tree.Text(documents[0], "path"), tree.Text(documents[0], "configuredIn")
+}
 
 // PreviousID is an identity that an item had earlier in a kustomize build.
 // Its Namespace is "default" if it had none.

@@ -73,15 +73,7 @@ func Parse(data []byte) ([]*yaml.Node, error) { return new(Budget).Parse(data) }
 // Parse returns the root of each document in a YAML or JSON file that is not
 // empty, after Normalize. Its errors are of type *tree.Error.
 func (b *Budget) Parse(data []byte) ([]*yaml.Node, error) {
-	text, err := Text(data)
-	if err != nil {
-		return nil, err
-	}
-	parse := parseYAML
-	if isJSON(text) {
-		parse = parseJSON
-	}
-	documents, err := parse(text)
+	documents, err := ParseVerbatim(data)
 	if err != nil {
 		return nil, err
 	}
@@ -96,6 +88,18 @@ func (b *Budget) Parse(data []byte) ([]*yaml.Node, error) {
 		return nil, err
 	}
 	return documents, nil
+}
+
+// ParseVerbatim is Parse without Normalize, for a caller that normalizes parts of a document one by one.
+func ParseVerbatim(data []byte) ([]*yaml.Node, error) {
+	text, err := Text(data)
+	if err != nil {
+		return nil, err
+	}
+	if isJSON(text) {
+		return parseJSON(text)
+	}
+	return parseYAML(text)
 }
 
 func parseYAML(text []byte) ([]*yaml.Node, error) {

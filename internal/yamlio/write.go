@@ -42,6 +42,12 @@ func Encode(document *yaml.Node) ([]byte, error) {
 	return nil, tree.Errorf(document, "", "the document cannot be written as YAML without changing its data")
 }
 
+// EncodeVerbatim writes back a document of ParseVerbatim, even one that Normalize refuses.
+func EncodeVerbatim(document *yaml.Node) ([]byte, error) {
+	respell(document, false)
+	return emit(document, false)
+}
+
 // Stream returns documents as one YAML stream.
 func Stream(documents []*yaml.RNode) ([]byte, error) {
 	texts, err := encodeEach(documents, Encode)

@@ -1,0 +1,157 @@
+package fn
+
+import (
+	"cmp"
+	"errors"
+	"path"
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/applied"
+	"github.com/strata-krm/strata/internal/host"
+	"github.com/strata-krm/strata/internal/manifest"
+	"github.com/strata-krm/strata/internal/tree"
+	"github.com/strata-krm/strata/internal/yamlio"
+)
+
+const (
+	// noFile stands for the file of a config that has none.
+	noFile = "-"
+	// maxKept bounds a replaced resource that we keep, since all annotations together may hold 256 KiB.
+	maxKept = 64 << 10
+
+	useOutput = "restore the package from its source, and render it with `kpt fn render -o DIR`"
+)
+
+// history is what this and earlier runs did to the items, for hosts that write
+// in place. A nil history notes nothing. Paths in its entries are relative to
+// the root of this run, and in the annotations to each item's own package.
+type history struct {
+	record   *filters.Record
+	packages map[string]bool
+	// via is the functionConfig, or "" if the run takes its configs from the items.
+	via     string
+	entries map[*yaml.RNode][]applied.Entry
+	made    map[*yaml.RNode]bool
+
+	// done holds the configs whose work an earlier function of the host's pipeline has done.
+	done map[string]bool
+	// outdated reports whether a config is run now, or no longer exists.
+	outdated func(id string) bool
+	// lost holds the items that a template replaced and that cannot be restored.
+	lost map[*yaml.RNode]bool
+
+	overlaid map[string][]overlaid // by bundle
+	overlays map[*bundle]*applied.Overlays
+}
+
+func idOf(file string, item *yaml.RNode) string {
+	return cmp.Or(file, noFile) + "#" + manifest.Name(item)
+}
+
+func (c *config) id() string { return idOf(c.path, c.item) }
+
+func (h *history) isDone(c *config) bool { return h != nil && h.done[c.id()] }
+
+// note adds an entry to an item, unless this run made the item: then the next makes it afresh.
+func (h *history) note(item *yaml.RNode, entry applied.Entry) {
+	if entry.Via = h.via; !h.made[item] {
+		h.entries[item] = append(h.entries[item], entry)
+	}
+	if entry.Generated {
+		h.made[item] = true
+	}
+}
+
+func (h *history) noteGenerated(c *config, item *yaml.RNode) {
+	if h != nil {
+		h.note(item, applied.Entry{By: c.id(), Generated: true})
+	}
+}
+
+// noteChanges notes what one config did in one stage.
+func (h *history) noteChanges(c *config, changes []filters.Change) {
+	if h == nil {
+		return
+	}
+	id, edits := c.id(), map[*yaml.RNode][]applied.Edit{}
+	for _, change := range changes {
+		switch change.Action {
+		case filters.Added:
+			h.noteGenerated(c, change.Item)
+		case filters.Replaced:
+			h.note(change.Item, applied.Entry{By: id, Replaced: true, Was: h.textToKeep(change)})
+			delete(h.lost, change.Item)
+		default:
+			for _, field := range change.Fields {
+				edits[change.Item] = append(edits[change.Item], applied.EditsOf(tree.Path(field.Path), field.Old, field.New)...)
+			}
+		}
+	}
+	for item, edits := range edits {
+		h.note(item, applied.Entry{By: id, Edits: edits})
+	}
+}
+
+func (h *history) textToKeep(change filters.Change) string {
+	if manifest.IsSecret(change.From) || h.lost[change.Item] {
+		return ""
+	}
+	was := yaml.NewRNode(tree.Clone(change.From.YNode()))
+	host.DeleteAnnotations(was, host.IsBookkeeping)
+	text, err := yamlio.Encode(was.YNode())
+	if err != nil || len(text) > maxKept {
+		return ""
+	}
+	return string(text)
+}
+
+// mark writes each item's entries into its annotation.
+func (j *job) mark(items []*yaml.RNode) ([]*yaml.RNode, error) {
+	h := j.history
+	var faults []error
+	for _, item := range items {
+		if h.lost[item] {
+			faults = append(faults, j.Record.Messagef(item, "",
+				"a template replaced this resource in an earlier run and no longer does, and what it held was not kept; %s", useOutput))
+		}
+		if entries := h.entries[item]; len(entries) > 0 {
+			if dir := h.packageOf(item); dir != "." {
+				entries = rebased(entries, func(file string) string { return relative(dir, file) })
+			}
+			faults = append(faults, j.Record.Locate(item, applied.Put(item, entries)))
+		}
+	}
+	return items, errors.Join(faults...)
+}
+
+// packageOf returns the directory of the innermost kpt package that holds item.
+func (h *history) packageOf(item *yaml.RNode) string {
+	dir := path.Dir(h.record.Origin(item).Path)
+	for !h.packages[dir] && path.Dir(dir) != dir {
+		dir = path.Dir(dir)
+	}
+	return dir
+}
+
+// rebased returns entries with each path in them moved.
+func rebased(entries []applied.Entry, move func(file string) string) []applied.Entry {
+	moveID := func(id string) string {
+		at := strings.LastIndex(id, "#")
+		if at < 0 {
+			return id
+		}
+		return move(id[:at]) + id[at:]
+	}
+	moved := make([]applied.Entry, len(entries))
+	for i, entry := range entries {
+		entry.By, entry.Via = moveID(entry.By), moveID(entry.Via)
+		if entry.Overlays != nil {
+			entry.Overlays = &applied.Overlays{Bundle: move(entry.Overlays.Bundle), Names: entry.Overlays.Names, Digest: entry.Overlays.Digest}
+		}
+		moved[i] = entry
+	}
+	return moved
+}

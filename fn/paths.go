@@ -1,0 +1,112 @@
+package fn
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/host"
+	"github.com/strata-krm/strata/scope"
+)
+
+// isUnderKustomize reports whether `kustomize build` runs the function. A
+// generator gets no marked item: only its own config, with no path.
+func isUnderKustomize(list resourceList) bool {
+	if slices.ContainsFunc(list.items, host.FromKustomizeBuild) {
+		return true
+	}
+	return list.config != nil && host.Path(list.config) == "" && host.Annotation(list.config, host.Function) != "" &&
+		len(list.items) == 1 && host.Path(list.items[0]) == "" && host.IsConfig(list.items[0])
+}
+
+// setOrigins records the file of each item, relative to the root of what the host is running on.
+func setOrigins(record *filters.Record, items []*yaml.RNode, underKustomize bool) {
+	packageDirs, bundleDir := host.PackageDirs(items), "."
+	if at := slices.IndexFunc(items, host.IsCarrier); at >= 0 {
+		_, kustomization := host.KustomizeOrigin(items[at])
+		bundleDir = path.Dir(kustomization)
+	}
+	for _, item := range items {
+		origin := filters.Origin{Source: stream}
+		if underKustomize {
+			if file, _ := host.KustomizeOrigin(item); file != "" {
+				origin.Source.File = relative(bundleDir, file)
+			}
+		} else if file := host.Path(item); file != "" {
+			origin.Path = path.Join(packageDirs[host.Annotation(item, host.PackagePath)], strings.ReplaceAll(file, `\`, "/"))
+			origin.Source.File = origin.Path
+		}
+		record.SetOrigin(item, origin)
+	}
+}
+
+// relative returns the way from dir to file, or file if there is none.
+func relative(dir, file string) string {
+	if way, err := filepath.Rel(filepath.FromSlash(dir), filepath.FromSlash(file)); err == nil {
+		return filepath.ToSlash(way)
+	}
+	return file
+}
+
+// returnInputs keeps the consumed items that have a file, which a host that writes in place would else delete.
+func (j *job) returnInputs(items []*yaml.RNode) ([]*yaml.RNode, error) {
+	return slices.DeleteFunc(items, func(item *yaml.RNode) bool {
+		if j.inputs[item] == 0 {
+			return false
+		}
+		file := j.Record.Origin(item).Path
+		dropped := slices.ContainsFunc(j.configs, func(c *config) bool { return c.spec.DropInputs && c.scope.Contains(file) })
+		if dropped || file == "" || j.sourced[item] {
+			return true
+		}
+		if !host.IsLocalConfig(item) {
+			host.SetAnnotation(item, host.LocalConfig, "true")
+		}
+		return false
+	}), nil
+}
+
+// placeItems gives a file and an index to each item in scope that has none.
+func (j *job) placeItems(items []*yaml.RNode) ([]*yaml.RNode, error) {
+	nextIndex := map[string]int{}
+	var homeless []*yaml.RNode
+	for _, item := range items {
+		if file := j.Record.Origin(item).Path; host.Path(item) != "" {
+			nextIndex[file] = max(nextIndex[file], host.Index(item)+1)
+		} else if filters.IsResource(item) || j.inputs[item] != 0 {
+			homeless = append(homeless, item)
+		}
+	}
+	for _, item := range homeless {
+		origin := j.Record.Origin(item)
+		if maker := j.makers[item]; maker != nil || origin.Path == "" { // else an overlay added it, to a file of its own
+			within, reached := j.scopeOf(maker)
+			if !reached {
+				continue
+			}
+			id := filters.IDOf(item)
+			origin.Path = within.DefaultPath(id.Namespace, id.Kind, id.Name)
+			j.Record.SetOrigin(item, origin)
+		}
+		host.SetPath(item, origin.Path, nextIndex[origin.Path])
+		nextIndex[origin.Path]++
+	}
+	return items, nil
+}
+
+// scopeOf returns the scope that places an item with no path: its maker's, or else the first that reaches it.
+func (j *job) scopeOf(maker *config) (within scope.Scope, reached bool) {
+	if maker != nil {
+		return maker.scope, true
+	}
+	for _, c := range j.configs {
+		if c.scope.Contains("") {
+			return c.scope, true
+		}
+	}
+	return scope.Scope{}, len(j.configs) == 0
+}

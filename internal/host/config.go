@@ -1,0 +1,40 @@
+package host
+
+import (
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/strata-krm/strata/internal/manifest"
+	"github.com/strata-krm/strata/internal/tree"
+)
+
+// IsStrata reports whether item is in Strata's own API group, of whatever kind and version.
+func IsStrata(item *yaml.RNode) bool {
+	group, _ := manifest.GroupVersion(item)
+	return group == "strata.krm"
+}
+
+// IsManagedResource reports whether item is kubensync's ManagedResource.
+func IsManagedResource(item *yaml.RNode) bool {
+	group, _ := manifest.GroupVersion(item)
+	return group == "automation.kubensync.com" && manifest.Kind(item) == "ManagedResource"
+}
+
+// IsConfig reports whether Strata consumes item: a Strata, or a ManagedResource that is not meant for the operator.
+func IsConfig(item *yaml.RNode) bool {
+	return IsStrata(item) || IsManagedResource(item) && Annotation(item, "strata.krm/render") != "false"
+}
+
+// AsWritten strips an overlay's document or a fleet.yaml of what a host or an
+// earlier run added to it. On a workload, the local-config mark would get it pruned.
+func AsWritten(document *yaml.Node) *yaml.Node {
+	if list := tree.Get(document, yaml.BareSeqNodeWrappingKey); tree.IsList(list) {
+		return list
+	}
+	DeleteAnnotations(yaml.NewRNode(document), func(key string) bool { return IsBookkeeping(key) || key == LocalConfig })
+	return document
+}
+
+// IsCarrier reports whether item is a ConfigMap that carries a bundle's files.
+func IsCarrier(item *yaml.RNode) bool {
+	return Annotation(item, "strata.krm/files") == "true" && manifest.Kind(item) == "ConfigMap"
+}

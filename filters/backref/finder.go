@@ -104,7 +104,7 @@ func (f *Finder) find(w *walker, referrer *yaml.RNode) []Reference {
 	w.fields(referrer.YNode(), builtIn(gvk.Group, gvk.Kind))
 
 	var known map[*yaml.Node]int
-	for _, kind := range [...]string{gvk.Kind, ""} {
+	for _, kind := range slices.Compact([]string{gvk.Kind, ""}) {
 		for _, rule := range f.extra[kind] {
 			if !gvk.IsSelected(&rule.referrer) {
 				continue
@@ -129,7 +129,7 @@ func (w *walker) extra(referrer *yaml.Node, rule extraRule, known map[*yaml.Node
 	kept := w.found[:start]
 	for _, ref := range w.found[start:] {
 		if at, isKnown := known[ref.Node]; isKnown {
-			if first := &kept[at]; first.admits(rule.target.Kind) {
+			if first := &kept[at]; first.admits(rule.target) {
 				first.alternatives = append(first.alternatives, rule.target)
 			}
 		} else if !ref.statesOtherKind(rule.target.Kind) {
@@ -140,17 +140,19 @@ func (w *walker) extra(referrer *yaml.Node, rule extraRule, known map[*yaml.Node
 	w.found = kept
 }
 
-// admits reports whether an extra rule may add kind to what the field can refer to.
-func (r *Reference) admits(kind string) bool {
+// admits reports whether an extra rule may add gvk to what the field can refer to.
+func (r *Reference) admits(gvk resid.Gvk) bool {
 	isData := func(kind string) bool { return kind == "Secret" || kind == "ConfigMap" }
 	switch t := r.target; {
+	case slices.Contains(r.alternatives, gvk):
+		return false
 	case t == extraName || t == extraObject:
-		return !r.statesOtherKind(kind)
+		return gvk != resid.Gvk{Group: r.Group, Version: r.version, Kind: r.Kind} && !r.statesOtherKind(gvk.Kind)
 	case t.kindKey != "" || t.when.key != "" || t.kindFrom != fromTable:
 		// The field says what it means. Only a stand-in, such as a SealedSecret, can add to that.
-		return isData(r.Kind) && !isData(kind)
+		return isData(r.Kind) && !isData(gvk.Kind)
 	default:
-		return kind != r.Kind
+		return gvk.Kind != r.Kind
 	}
 }
 

@@ -63,6 +63,7 @@ func (f Filter) Filter(items []*yaml.RNode) ([]*yaml.RNode, error) {
 	if err := errors.Join(matchErr, f.checkNames(items, plans)); err != nil {
 		return nil, err
 	}
+	f.warnOfBrokenTies(items, plans)
 	if err := finder.Follow(items, f.apply(plans), f.Scope, f.Record); err != nil {
 		return nil, err
 	}

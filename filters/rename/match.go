@@ -134,13 +134,13 @@ func (f Filter) refuseUnused(items []*yaml.RNode, used []bool, outside map[int]*
 // hint says what comes nearest to a rule that matches nothing.
 func (f Filter) hint(rule *Rule, items []*yaml.RNode) string {
 	var kinds, names []string
-	var namesake *yaml.RNode
+	var namesake, local *yaml.RNode
 	for _, item := range items {
 		id := filters.IDOf(item)
 		named := rule.Name == "" || slices.Contains(host.Names(item), rule.Name)
 		switch {
 		case id.Kind == rule.Kind && named && host.IsLocalConfig(item):
-			return f.describe(item) + " is local-config, which is never changed"
+			local = item
 		case !filters.IsResource(item) || id.Name == "":
 		case id.Kind != rule.Kind:
 			kinds = append(kinds, id.Kind)
@@ -157,6 +157,8 @@ func (f Filter) hint(rule *Rule, items []*yaml.RNode) string {
 		return f.describe(namesake) + " has no namespace"
 	case namesake != nil:
 		return f.describe(namesake) + " is in another namespace"
+	case local != nil:
+		return f.describe(local) + " is local-config, which is never changed"
 	case len(names) > 0:
 		return strict.Suggest(rule.Name, names)
 	case len(kinds) > 0:

@@ -39,9 +39,10 @@ func parseJSON(text string) (format, error) {
 }
 
 func parseYAML(text string) (format, error) {
-	if trimmed := strings.TrimSpace(text); trimmed == "null" { // what Helm's toYaml makes of nothing
-		text = ""
-	} else if trimmed != "{}" && isJSON(text) {
+	if isPlaceholder(text) {
+		return &document{text: text}, nil
+	}
+	if isJSON(text) {
 		return parseJSON(text)
 	}
 	if strings.ContainsAny(strings.ReplaceAll(text, "\r\n", ""), "\r\u0085\u2028\u2029\ufeff") {
@@ -53,6 +54,12 @@ func parseYAML(text string) (format, error) {
 		lines = append(lines, lines[len(lines)-1]+len(line))
 	}
 	return &document{text: text, root: root, lines: lines}, err
+}
+
+// isPlaceholder reports whether text is what Helm's toYaml makes of no settings.
+func isPlaceholder(text string) bool {
+	text = strings.TrimSpace(text)
+	return text == "null" || text == "{}"
 }
 
 func parseRoot(text string) (*yaml.Node, error) {
@@ -106,7 +113,11 @@ func (d *document) merge(changes *yaml.Node, at tree.Path) (string, error) {
 
 func (e *editor) editRoot(want *yaml.Node) {
 	if e.root == nil {
-		e.replace(len(e.text), len(e.text), e.blockText(want, ""))
+		start := len(e.text)
+		if isPlaceholder(e.text) {
+			start = 0
+		}
+		e.replace(start, len(e.text), e.blockText(want, ""))
 		return
 	}
 	if e.json {

@@ -18,11 +18,12 @@ type iniMerge struct {
 	newSections []splice // they follow the keys that the last section gets
 	want        map[iniName][]string
 	present     map[string]bool // the sections that the merge adds (true) or removes (false)
+	gap         string          // what goes before a new section
 	faults      []error
 }
 
 func (f *iniFile) merge(changes *yaml.Node, at tree.Path) (string, error) {
-	m := iniMerge{iniFile: f, want: map[iniName][]string{}, present: map[string]bool{}}
+	m := iniMerge{iniFile: f, want: map[iniName][]string{}, present: map[string]bool{}, gap: sectionGap(f.text)}
 	_, hasTopKeys := f.sections[""]
 	sectioned := len(f.headers) > 0 || !hasTopKeys && slices.ContainsFunc(changes.Content, isSection)
 	named := map[string]bool{}
@@ -97,20 +98,17 @@ func (m *iniMerge) mergeSection(heading string, keys *yaml.Node, path tree.Path)
 		m.splices = append(m.splices, splice{place.end, place.end, added.String()})
 	case added.Len() > 0 || len(keys.Content) == 0:
 		m.present[section] = true
-		m.newSections = append(m.newSections, splice{place.end, place.end, m.gap() + "[" + heading + "]\n" + added.String()})
+		m.newSections = append(m.newSections, splice{place.end, place.end, m.gap + "[" + heading + "]\n" + added.String()})
 	}
 }
 
-// gap returns a blank line if the file has one before its last section.
-func (f *iniFile) gap() string {
-	if len(f.headers) > 0 && endsInBlankLine(f.text[:f.headers[len(f.headers)-1].start]) && !endsInBlankLine(f.text) {
+// sectionGap returns a blank line to go before a new section, if the file has such lines and does not end in one.
+func sectionGap(text string) string {
+	text = strings.ReplaceAll(text, "\r", "")
+	if strings.Contains(text, "\n\n") && !strings.HasSuffix(text, "\n\n") {
 		return "\n"
 	}
 	return ""
-}
-
-func endsInBlankLine(text string) bool {
-	return strings.HasSuffix(text, "\n\n") || strings.HasSuffix(text, "\n\r\n")
 }
 
 // set changes the lines that a key has. If it has none, set returns those to add at place.

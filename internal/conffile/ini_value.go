@@ -35,6 +35,8 @@ func dialectOf(file *iniFile, extension string) (iniDialect, error) {
 	dialect := iniDialect{properties: extension == ".properties"}
 	for _, entry := range file.entries {
 		switch {
+		case entry.section == "" && extension == "" && isOpaque(entry):
+			return dialect, errors.New("it is not INI, YAML or JSON")
 		case entry.section == "" && strings.HasSuffix(entry.value, `\`):
 			return dialect, errors.New("it continues lines with a backslash, which INI does not")
 		case quotedString.MatchString(entry.value):
@@ -55,7 +57,9 @@ func dialectOf(file *iniFile, extension string) (iniDialect, error) {
 	}
 	sectioned := len(file.headers) > 0
 	dialect.variables = extension == ".env" || !sectioned && !dialect.properties && variables > 0 && variables == len(file.entries)
-	if bare > 0 || quoted+lists == 0 || dialect.variables || dialect.properties || sectioned && extension == ".ini" {
+	_, hasDefault := file.sections["DEFAULT"]
+	plainINI := hasDefault || sectioned && extension == ".ini"
+	if plainINI || bare > 0 || quoted+lists == 0 || dialect.variables || dialect.properties {
 		return dialect, nil
 	}
 	if sectioned && lists > 0 {
@@ -63,6 +67,11 @@ func dialectOf(file *iniFile, extension string) (iniDialect, error) {
 	}
 	dialect.quoted, dialect.digitBools = true, !sectioned && zeroOrOne > 0 && words == 0
 	return dialect, nil
+}
+
+// isOpaque reports whether an entry is rather one value, such as a URL, user:password or base64.
+func isOpaque(entry iniEntry) bool {
+	return entry.separator == ":" || entry.separator == "=" && strings.Trim(entry.value, "=") == "" && !variableName.MatchString(entry.key)
 }
 
 // slot is where a value is written.
@@ -135,14 +144,15 @@ func (s slot) spellOne(n *yaml.Node) (string, error) {
 	}
 }
 
-// literal spells a scalar for a file whose strings are quoted. Readers differ on escapes, so it uses none.
+// literal spells a scalar for a file whose strings are quoted. A setting keeps
+// its type where it can. Readers differ on escapes, so it uses none.
 func (s slot) literal(n *yaml.Node) (string, error) {
-	text := Text(n)
-	if truth, isBool := tree.Value(n).(bool); isBool {
-		return s.spellBool(truth), nil
-	}
+	text, replacesString := Text(n), quotedString.MatchString(s.old)
+	truth, isBool := tree.Value(n).(bool)
 	switch {
-	case !tree.IsString(n) || digits.MatchString(text) && digits.MatchString(s.old):
+	case isBool && !replacesString:
+		return s.spellBool(truth), nil
+	case !tree.IsString(n) && !replacesString, digits.MatchString(text) && digits.MatchString(s.old):
 		return text, nil
 	case strings.Contains(text, "\n"):
 		return "", errors.New("the value has a line break, which a quoted string of this file cannot hold")
@@ -215,12 +225,4 @@ func hasControl(text string) bool {
 	return !utf8.ValidString(text) || strings.ContainsFunc(text, func(r rune) bool {
 		return r != '\t' && unicode.IsControl(r) || r == '\u2028' || r == '\u2029' || r == '\ufeff'
 	})
-}
-
-// Text returns a scalar as text for a file: a string as it reads, and anything else as it is spelled.
-func Text(n *yaml.Node) string {
-	if text, isString := tree.Value(n).(string); isString {
-		return text
-	}
-	return n.Value
 }

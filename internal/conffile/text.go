@@ -2,9 +2,22 @@ package conffile
 
 import (
 	"cmp"
+	"encoding/base64"
 	"slices"
 	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
 )
+
+// Text returns a scalar as text for a file: as it is spelled, or decoded if it is tagged as binary.
+func Text(n *yaml.Node) string {
+	if n.ShortTag() == "!!binary" {
+		if decoded, err := base64.StdEncoding.DecodeString(n.Value); err == nil {
+			return string(decoded)
+		}
+	}
+	return n.Value
+}
 
 // splice replaces the bytes from start to end. Its text has LF line ends.
 type splice struct {

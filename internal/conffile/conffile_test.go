@@ -1,0 +1,106 @@
+package conffile
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/strata-krm/strata/internal/strict"
+	"github.com/strata-krm/strata/internal/testkit"
+)
+
+// secret stands in the cases wherever a message could leak a value.
+const secret = "hunter2"
+
+type mergeCase struct {
+	Why     string     `json:"why"`
+	Name    string     `json:"name"`
+	Text    string     `json:"text"`
+	Merge   *yaml.Node `json:"merge"`
+	Want    string     `json:"want"`
+	Refused string     `json:"refused"`
+}
+
+func readCases(t testing.TB, format string) []mergeCase {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join("testdata", format+".yaml"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var cases []mergeCase
+	for _, item := range testkit.Items(t, string(text)) {
+		var c mergeCase
+		if err := strict.Decode(item.YNode(), "", &c); err != nil {
+			t.Fatal(err)
+		}
+		cases = append(cases, c)
+	}
+	return cases
+}
+
+func merge(name, text string, changes *yaml.Node) (string, error) {
+	file, err := Parse(text, name)
+	if err != nil {
+		return "", err
+	}
+	return file.Merge(changes, "conf")
+}
+
+func TestMerge(t *testing.T) {
+	for _, format := range []string{"ini", "yaml", "json", "other"} {
+		for _, c := range readCases(t, format) {
+			t.Run(format+"/"+c.Why, func(t *testing.T) {
+				got, err := merge(c.Name, c.Text, c.Merge)
+				if c.Refused != "" {
+					testkit.Refused(t, err, c.Refused)
+					if strings.Contains(err.Error(), secret) {
+						t.Fatalf("the message shows a value: %v", err)
+					}
+					return
+				}
+				if err != nil {
+					t.Fatal(err)
+				}
+				testkit.Same(t, got, c.Want)
+				again, err := merge(c.Name, got, c.Merge)
+				if err != nil {
+					t.Fatal(err)
+				}
+				testkit.Same(t, again, got)
+			})
+		}
+	}
+}
+
+func TestIndependentFaultsHaveTheirLines(t *testing.T) {
+	_, err := merge("a.ini", "[a]\n", testkit.Node(t, "a:\n  ok: 1\n  b=: 1\n  c: {d: 1}\n"))
+	testkit.Refused(t, err, `line 3: conf.a["b="]`, "line 4: conf.a.c")
+}
+
+func TestTheFirstTellingNameCounts(t *testing.T) {
+	file, err := Parse("", "v2", "app.conf", "app.json", "app.ini")
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, err := file.Merge(testkit.Node(t, "a: {b: 1}"), "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	testkit.Same(t, got, "{\"a\": {\"b\": 1}}\n")
+}
+
+func TestSettings(t *testing.T) {
+	for name, c := range map[string]struct{ text, want string }{
+		"a.conf":    {"[DEFAULT]\nb = 1\n[pci]\nalias = x\n[PCI]\nalias = y\n  z\n", "[{DEFAULT.b 1} {pci.alias[0] x} {pci.alias[1] y\nz}] true"},
+		"qemu.conf": {"user = \"nova\"\n", `[{user "nova"}] true`},
+		"a.yaml":    {"z: 1.10\na: {b.c: ['1', {}], d: ~}\n", `[{z 1.10} {a["b.c"][0] "1"} {a["b.c"][1] {}} {a.d null}] true`},
+		"a.json":    {`{"z": 9007199254740993, "a": []}`, "[{z 9007199254740993} {a []}] true"},
+		"a.sh":      {"A=1\n", "[] false"},
+	} {
+		testkit.Same(t, fmt.Sprint(Settings(name, c.text)), c.want)
+	}
+}

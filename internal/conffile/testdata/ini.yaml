@@ -1,0 +1,184 @@
+why: a value changes in place, and a new key and a new section follow the file's layout
+name: nova.conf
+text: |
+  # by hand
+  [DEFAULT]
+  debug=false
+  token = abc#def;ghi
+
+  # storage
+  [libvirt]
+  images_type: qcow2
+merge: {DEFAULT: {debug: true, workers: 2097152}, libvirt: {images_type: raw}, pci: {ratio: 3.0, mode: 0644}}
+want: |
+  # by hand
+  [DEFAULT]
+  debug=true
+  token = abc#def;ghi
+  workers = 2097152
+
+  # storage
+  [libvirt]
+  images_type: raw
+
+  [pci]
+  ratio: 3.0
+  mode: 0644
+---
+why: lists and csv are joined, and a multistring replaces every repeat, across repeated sections
+name: a.conf
+text: |
+  [pci]
+  alias = one
+  ; between
+  spec = one
+  [other]
+  [PCI]
+  alias = two
+  spec = two
+merge:
+  Pci:
+    alias: {type: multistring, values: [a, b, c]}
+    spec: [x, y]
+    cpus: {type: csv, values: [0-3, ^2]}
+want: |
+  [pci]
+  alias = a
+  ; between
+  spec = x,y
+  [other]
+  [PCI]
+  alias = b
+  alias = c
+  cpus = 0-3,^2
+---
+why: continuation lines belong to their key, and text that looks like a section stays in its value
+name: a.conf
+text: |
+  [s]
+  banner = first
+      ip = part of the banner
+  old = one
+    two
+merge: {s: {ip: null, old: new, note: "x\n[evil]\nkey = 1"}}
+want: |
+  [s]
+  banner = first
+      ip = part of the banner
+  old = new
+  note = x
+      [evil]
+      key = 1
+---
+why: null removes a key or a whole section, and adds no section
+name: a.conf
+text: "[a]\nx = 1\n[b]\n# stays\ny = 1\n[a]\nz = 1\nw = 2"
+merge: {a: {x: null, w: null}, b: null, c: {k: null}, d: null}
+want: "[a]\n# stays\n[a]\nz = 1\n"
+---
+why: default is not DEFAULT, and keys mind case
+name: a.conf
+text: "[DEFAULT]\nkey = 1"
+merge: {default: {key: 2}, DEFAULT: {Key: 3}}
+want: "[DEFAULT]\nkey = 1\nKey = 3\n[default]\nkey = 2\n"
+---
+why: CRLF and a byte order mark stay
+name: a.conf
+text: "\ufeff[a]\r\nx = 1\r\ny = 1\r\n"
+merge: {a: {x: 2, z: "p\nq"}}
+want: "\ufeff[a]\r\nx = 2\r\ny = 1\r\nz = p\r\n    q\r\n"
+---
+why: quotes keep spaces, stay where they were, and are written as given
+name: a.conf
+text: "[a]\nname = 'old'\nempty =\nmode = x\n"
+merge: {a: {name: new, empty: " padded", mode: '"as is"', none: ""}}
+want: "[a]\nname = 'new'\nempty = \" padded\"\nmode = \"as is\"\nnone =\n"
+---
+why: indented keys are keys
+name: ceph.conf
+text: "[global]\n\tosd pool size = 3\n\tfsid = x\n"
+merge: {global: {fsid: y, mon host: a}}
+want: "[global]\n\tosd pool size = 3\n\tfsid = y\n\tmon host = a\n"
+---
+why: an empty file takes its format from its name
+name: agent.ini
+text: ""
+merge: {ovs: {mtu: 9000}, empty: {}}
+want: "[ovs]\nmtu = 9000\n[empty]\n"
+---
+why: libvirt quotes strings, says 1 and 0, and has lists of several lines
+name: qemu.conf
+text: |-
+  user = "nova" # who
+  vnc_tls = 0
+  listen = 0
+  acl = [
+      "/dev/null", # ]
+      "/dev/a=b"
+  ]
+  group = "kvm"
+merge: {user: root, vnc_tls: true, listen: "1", acl: [/dev/kvm, /dev/vfio], max: 8, path: 'say "hi"', group: '"qemu"'}
+want: |
+  user = "root"
+  vnc_tls = 1
+  listen = 1
+  acl = ["/dev/kvm", "/dev/vfio"]
+  group = "qemu"
+  max = 8
+  path = 'say "hi"'
+---
+why: a file with no sections and bare values stays bare
+name: dnsmasq.conf
+text: "#port=53\nserver=a\n"
+merge: {server: {type: multistring, values: [b, c]}, cache-size: 500}
+want: "#port=53\nserver=b\nserver=c\ncache-size=500\n"
+---
+why: a file that reads as INI and as TOML stays both
+name: crio.conf
+text: "[crio.runtime]\nlog_level = \"info\"\n"
+merge: {crio.runtime: {log_level: debug, conmon: /bin/conmon, selinux: yes}}
+want: "[crio.runtime]\nlog_level = \"debug\"\nconmon = \"/bin/conmon\"\nselinux = true\n"
+---
+{why: a quoted number stays a string, name: libvirtd.conf, text: "tcp_port = \"16509\"\n", merge: {tcp_port: 16510}, want: "tcp_port = \"16510\"\n"}
+---
+{why: DEFAULT is not TOML, name: a.conf, text: "[DEFAULT]\na = [\"b\"]\n", merge: {DEFAULT: {c: d}}, want: "[DEFAULT]\na = [\"b\"]\nc = d\n"}
+---
+{why: properties, name: a.properties, text: "a.b: 1\n", merge: {a.b: two words}, want: "a.b: two words\n"}
+---
+{why: variables, name: a.env, text: "A=1\n", merge: {B: /x}, want: "A=1\nB=/x\n"}
+---
+{why: a command in a variable, name: vars, text: "A=1\n", merge: {A: "hunter2; id"}, refused: a shell may read}
+---
+{why: a list for INI or TOML, name: a.conf, text: "[a]\nb = \"c\"\n", merge: {a: {b: [hunter2]}}, refused: TOML}
+---
+{why: a line break in a key, name: a.ini, text: "", merge: {a: {"b\nc": hunter2}}, refused: an INI key cannot}
+---
+{why: a separator in a key, name: a.ini, text: "", merge: {a: {"b=c": hunter2}}, refused: an INI key cannot}
+---
+{why: a key like a comment, name: a.ini, text: "", merge: {a: {"#b": hunter2}}, refused: an INI key cannot}
+---
+{why: a bracket in a section, name: a.ini, text: "", merge: {"a]\n[b": {c: hunter2}}, refused: the name of a section}
+---
+{why: a carriage return, name: a.ini, text: "", merge: {a: {b: "hunter2\rc = 1"}}, refused: control character}
+---
+{why: a line separator, name: a.ini, text: "", merge: {a: {b: "hunter2\u2028c = 1"}}, refused: control character}
+---
+{why: an empty line in a value, name: a.ini, text: "", merge: {a: {b: "hunter2\n\nc = 1"}}, refused: empty or indented line}
+---
+{why: a final line break, name: a.ini, text: "", merge: {a: {b: "hunter2\n"}}, refused: "|-"}
+---
+{why: a line break with no section, name: a.conf, text: "a = b\n", merge: {a: "hunter2\nc = 1"}, refused: no continuation lines}
+---
+{why: a line break in quotes, name: a.conf, text: "a = \"b\"\n", merge: {a: "hunter2\nc = 1"}, refused: line break}
+---
+{why: both quotes, name: a.conf, text: "a = \"b\"\n", merge: {a: "hunter2\" '"}, refused: mixes quotes}
+---
+{why: a key outside the sections, name: a.conf, text: "[a]\n", merge: {debug: hunter2}, refused: are in sections}
+---
+{why: a section where there are none, name: a.conf, text: "a = 1\n", merge: {DEFAULT: {a: hunter2}}, refused: has no sections}
+---
+{why: a map as a value, name: a.conf, text: "[a]\n", merge: {a: {b: {c: hunter2}}}, refused: multistring}
+---
+{why: a map in a list, name: a.conf, text: "[a]\n", merge: {a: {b: [{c: hunter2}]}}, refused: single values}
+---
+{why: one section twice, name: a.conf, text: "[a]\n", merge: {a: {b: 1}, A: {b: hunter2}}, refused: given twice}

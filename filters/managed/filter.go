@@ -76,7 +76,6 @@ type pass struct {
 	scopes      kinds.Scopes
 	definitions []*yaml.RNode
 	namespaces  []*yaml.RNode
-	decoded     map[*yaml.RNode]*corev1.Namespace
 	current     map[filters.ID][]*yaml.RNode
 	previous    map[filters.ID][]*yaml.RNode // by the identities that kustomize has changed
 	named       map[filters.ID][]*yaml.RNode // by kind and name alone
@@ -96,7 +95,7 @@ func (m maker) String() string {
 func newPass(f Filter, items []*yaml.RNode) *pass {
 	p := &pass{
 		Filter: f, items: slices.Clip(items), scopes: kinds.ScopesOf(items),
-		decoded: map[*yaml.RNode]*corev1.Namespace{}, madeBy: map[*yaml.RNode]maker{},
+		madeBy:  map[*yaml.RNode]maker{},
 		current: map[filters.ID][]*yaml.RNode{}, previous: map[filters.ID][]*yaml.RNode{}, named: map[filters.ID][]*yaml.RNode{},
 	}
 	for _, item := range items {

@@ -33,8 +33,18 @@ func parseSelector(selector *metav1.LabelSelector) (labels.Selector, error) {
 	return metav1.LabelSelectorAsSelector(&ordered)
 }
 
-func (c *compiled) selects(namespace *corev1.Namespace) bool {
-	return c.regex.MatchString(namespace.Name) && c.labels.Matches(labels.Set(namespace.Labels))
+func (c *compiled) selects(item *yaml.RNode) bool {
+	return c.regex.MatchString(manifest.Name(item)) && c.labels.Matches(labelsOf(item))
+}
+
+// labelsOf adds the label that the API server gives every Namespace.
+func labelsOf(item *yaml.RNode) labels.Set {
+	set := labels.Set{}
+	for key, value := range tree.Pairs(tree.Get(item.YNode(), "metadata", "labels")) {
+		set[key.Value] = tree.Text(value)
+	}
+	set[corev1.LabelMetadataName] = manifest.Name(item)
+	return set
 }
 
 // selected returns the namespaces to render for, by name.
@@ -49,11 +59,11 @@ func (p *pass) selected(resource Resource, c *compiled) ([]*corev1.Namespace, er
 	}
 	var selected []*corev1.Namespace
 	for _, item := range candidates {
-		namespace, err := p.namespaceOf(item)
-		if err != nil {
-			return nil, err
-		}
-		if c.selects(namespace) {
+		if c.selects(item) {
+			namespace, err := p.namespaceOf(item)
+			if err != nil {
+				return nil, err
+			}
 			selected = append(selected, namespace)
 		}
 	}
@@ -62,7 +72,7 @@ func (p *pass) selected(resource Resource, c *compiled) ([]*corev1.Namespace, er
 		return selected, nil
 	}
 	for _, item := range outside {
-		if namespace, err := p.namespaceOf(item); err == nil && c.selects(namespace) {
+		if c.selects(item) {
 			return nil, resource.messagef(resource.Spec.NamespaceSelector.Line, "spec.namespaceSelector", "matches only %s", p.outOfScope(item))
 		}
 	}
@@ -94,9 +104,6 @@ func (p *pass) candidates() (candidates, outside []*yaml.RNode, err error) {
 
 // namespaceOf returns item as the API server would hand it to the operator.
 func (p *pass) namespaceOf(item *yaml.RNode) (*corev1.Namespace, error) {
-	if namespace := p.decoded[item]; namespace != nil {
-		return namespace, nil
-	}
 	document := withoutBookkeeping(item)
 	for _, field := range []string{"labels", "annotations"} {
 		for _, value := range tree.Pairs(tree.Get(document, "metadata", field)) {
@@ -110,9 +117,8 @@ func (p *pass) namespaceOf(item *yaml.RNode) (*corev1.Namespace, error) {
 		}
 		return nil, p.Record.Messagef(item, "", "is not a valid Namespace: %v", err)
 	}
-	metav1.SetMetaDataLabel(&namespace.ObjectMeta, corev1.LabelMetadataName, namespace.Name)
+	namespace.Labels = labelsOf(item)
 	inUTC(namespace)
-	p.decoded[item] = namespace
 	return namespace, nil
 }
 
@@ -132,12 +138,11 @@ func inUTC(namespace *corev1.Namespace) {
 	}
 }
 
-func isBookkeeping(key string) bool {
-	return host.IsBookkeeping(key) || key == "internal.kpt.dev/upstream-identifier"
-}
+// upstreamIdentifier is bookkeeping too, though kpt stores it in the package.
+const upstreamIdentifier = "internal.kpt.dev/upstream-identifier"
 
 func withoutBookkeeping(item *yaml.RNode) *yaml.Node {
 	copied := yaml.NewRNode(tree.Clone(item.YNode()))
-	host.DeleteAnnotations(copied, isBookkeeping)
+	host.DeleteAnnotations(copied, func(key string) bool { return host.IsBookkeeping(key) || key == upstreamIdentifier })
 	return copied.YNode()
 }

@@ -115,18 +115,6 @@ func (d Data) ref() Ref {
 	return ref
 }
 
-// Is reports whether item is a ManagedResource.
-func Is(item *yaml.RNode) bool {
-	group, _ := manifest.GroupVersion(item)
-	return group == apiGroup && manifest.Kind(item) == kind
-}
-
-// Renders reports whether item is a ManagedResource for Strata, and not one
-// that is annotated strata.krm/render: "false" to be left for the operator.
-func Renders(item *yaml.RNode) bool {
-	return Is(item) && !strings.EqualFold(host.Annotation(item, renderAnnotation), "false")
-}
-
 // Parse reads and checks a ManagedResource. The record, which may be nil, says where item came from.
 func Parse(item *yaml.RNode, record *filters.Record) (Resource, error) {
 	if record == nil {
@@ -135,7 +123,7 @@ func Parse(item *yaml.RNode, record *filters.Record) (Resource, error) {
 	if err := record.Admit([]*yaml.RNode{item}); err != nil {
 		return Resource{}, err
 	}
-	if !Is(item) || manifest.APIVersion(item) != apiVersion {
+	if !host.IsManagedResource(item) || manifest.APIVersion(item) != apiVersion {
 		return Resource{}, record.Messagef(item, "apiVersion", "only a %s of %s can be rendered", kind, apiVersion)
 	}
 	var document struct {

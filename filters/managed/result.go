@@ -70,17 +70,15 @@ func (p *pass) place(resource Resource, by maker, result *yaml.RNode) error {
 
 // replace gives item the content of result. To its host it stays the same item, in the same file.
 func (p *pass) replace(item, result *yaml.RNode, change filters.Change) {
-	before := tree.Clone(item.YNode())
-	after := yaml.NewRNode(tree.Clone(result.YNode()))
-	for key, value := range tree.Pairs(tree.Get(before, "metadata", "annotations")) {
-		if isBookkeeping(key.Value) {
-			host.SetAnnotation(after, key.Value, value.Value)
+	change.Action, change.Item, change.From = filters.Replaced, item, yaml.NewRNode(tree.Clone(item.YNode()))
+	if !tree.Equal(withoutBookkeeping(item), withoutBookkeeping(result)) {
+		replacement := yaml.NewRNode(tree.Clone(result.YNode()))
+		tree.Walk(replacement.YNode(), func(n *yaml.Node) { n.Line = item.YNode().Line }) // later messages name the item's file
+		if upstream := host.Annotation(item, upstreamIdentifier); upstream != "" {
+			host.SetAnnotation(replacement, upstreamIdentifier, upstream)
 		}
-	}
-	change.Action, change.Item, change.From = filters.Replaced, item, yaml.NewRNode(before)
-	if change.Fields = filters.FieldsBetween(before, after.YNode()); len(change.Fields) > 0 {
-		*item.YNode() = *after.YNode()
-		delete(p.decoded, item)
+		host.Overwrite(item, replacement)
+		change.Fields = filters.FieldsBetween(change.From.YNode(), item.YNode())
 	}
 	p.Record.Add(change)
 }

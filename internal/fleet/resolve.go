@@ -139,6 +139,17 @@ func (r Resolution) Verdicts() []Verdict {
 	return verdicts
 }
 
+// ValuesFiles returns the Helm values files that c names for any cluster.
+func (c Config) ValuesFiles() []string {
+	var names []string
+	for _, customization := range slices.Concat([]Customization{{Options: c.Options}}, c.Targets, c.TargetCustomizations) {
+		if customization.Helm != nil {
+			names = append(names, customization.Helm.ValuesFiles...)
+		}
+	}
+	return names
+}
+
 func (c *Config) count() int { return len(c.Targets) + len(c.TargetCustomizations) }
 
 func (c *Config) customization(i int) *Customization {

@@ -1,0 +1,89 @@
+package chart
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+
+	releaseutil "helm.sh/helm/v4/pkg/release/v1/util"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/strata-krm/strata/internal/host"
+	"github.com/strata-krm/strata/internal/manifest"
+	"github.com/strata-krm/strata/internal/tree"
+	"github.com/strata-krm/strata/internal/yamlio"
+)
+
+// Helm splits "---apiVersion: v1", which a template that trims too much leaves.
+var gluedSeparator = regexp.MustCompile(`(?m)^---[ \t]*([^\s#])`)
+
+// Documents parses a rendered template as Helm and Kubernetes would. So, unlike
+// in a user's own file, the last of two equal keys wins: published charts have those.
+func (f File) Documents(budget *yamlio.Budget) (documents []*yaml.Node, repeated []*tree.Error, err error) {
+	text := gluedSeparator.ReplaceAll(f.Text, []byte("---\n$1"))
+	if !bytes.HasSuffix(text, []byte("\n")) {
+		text = append(text, '\n')
+	}
+	documents, err = budget.Parse(text)
+	if err == nil || !strings.Contains(err.Error(), "is given twice") {
+		return documents, nil, err
+	}
+	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			return documents, repeated, nil
+		} else if err != nil {
+			return nil, nil, err
+		}
+		if len(document.Content) == 0 || tree.IsNull(document.Content[0]) {
+			continue
+		}
+		tree.Walk(document.Content[0], func(n *yaml.Node) { repeated = append(repeated, keepLastKeys(n)...) })
+		if err := budget.Normalize(document.Content[0]); err != nil {
+			return nil, nil, err
+		}
+		documents = append(documents, document.Content[0])
+	}
+}
+
+// keepLastKeys returns a warning for each key that loses a different value.
+func keepLastKeys(m *yaml.Node) (lost []*tree.Error) {
+	if !tree.IsMap(m) {
+		return nil
+	}
+	last := tree.Fields(m)
+	var kept []*yaml.Node
+	for key, value := range tree.Pairs(m) {
+		switch {
+		case value == last[key.Value] || key.Kind != yaml.ScalarNode:
+			kept = append(kept, key, value)
+		case !tree.Equal(value, last[key.Value]):
+			lost = append(lost, tree.Errorf(key, "", "the key %q is given again with another value, and the last counts, as in Helm", key.Value))
+		}
+	}
+	m.Content = kept
+	return lost
+}
+
+// SortForInstall puts items in the order of kinds in which Helm installs them.
+func SortForInstall(items []*yaml.RNode) {
+	rank := map[string]int{}
+	for i, kind := range releaseutil.InstallOrder {
+		rank[kind] = i - len(releaseutil.InstallOrder)
+	}
+	slices.SortStableFunc(items, func(a, b *yaml.RNode) int { return rank[manifest.Kind(a)] - rank[manifest.Kind(b)] })
+}
+
+// RemovalHook returns the events of a hook that Helm runs only to delete or roll back a release, or "".
+func RemovalHook(item *yaml.RNode) string {
+	events := host.Annotation(item, "helm.sh/hook")
+	for event := range strings.SplitSeq(events, ",") {
+		if event = strings.TrimSpace(event); !strings.HasSuffix(event, "-delete") && !strings.HasSuffix(event, "-rollback") {
+			return ""
+		}
+	}
+	return events
+}

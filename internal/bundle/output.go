@@ -1,0 +1,49 @@
+package bundle
+
+import (
+	"errors"
+	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/host"
+	"github.com/strata-krm/strata/internal/kinds"
+	"github.com/strata-krm/strata/internal/tree"
+)
+
+// printable leaves only what is bound for the cluster, each resource once.
+func printable(items []*yaml.RNode, record *filters.Record) ([]*yaml.RNode, error) {
+	items = slices.DeleteFunc(items, func(item *yaml.RNode) bool { return !filters.IsResource(item) || host.IsCarrier(item) })
+	for _, item := range items {
+		host.DeleteAnnotations(item, host.IsBookkeeping)
+	}
+	return dropDuplicates(items, record)
+}
+
+// dropDuplicates keeps the first of identical resources, and refuses those that differ.
+func dropDuplicates(items []*yaml.RNode, record *filters.Record) ([]*yaml.RNode, error) {
+	scopes := kinds.ScopesOf(items)
+	first := make(map[filters.ID]*yaml.RNode, len(items))
+	var faults []error
+	items = slices.DeleteFunc(items, func(item *yaml.RNode) bool {
+		id := filters.IDOf(item)
+		if id.Name == "" || !filters.IsResource(item) || host.IsConfig(item) {
+			return false
+		}
+		if id.Namespace != "" && scopes.ClusterScoped(id.Group, id.Kind) {
+			id.Namespace = ""
+		}
+		earlier := first[id]
+		switch {
+		case earlier == nil:
+			first[id] = item
+		case tree.Equal(earlier.YNode(), item.YNode()):
+			record.Warn(record.Messagef(item, "", "is the same as the one in %s, and is printed once", record.Origin(earlier).Source))
+		default:
+			faults = append(faults, record.Messagef(item, "", "is defined twice, differently; the other is in %s", record.Origin(earlier).Source))
+		}
+		return earlier != nil
+	})
+	return items, errors.Join(faults...)
+}

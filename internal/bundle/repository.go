@@ -1,0 +1,144 @@
+// Package bundle renders a Fleet repository for its clusters: plain, kustomize
+// and Helm bundles, and then Strata's own stages. Only it and the packages
+// below it link Helm.
+package bundle
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"runtime"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/filters/managed"
+	"github.com/strata-krm/strata/internal/bundle/chartcache"
+	"github.com/strata-krm/strata/internal/bundle/folder"
+	"github.com/strata-krm/strata/internal/fleet"
+	"github.com/strata-krm/strata/internal/yamlio"
+)
+
+// Options say how a repository is read and rendered. All are optional.
+type Options struct {
+	// Name is the GitRepo's name if the inventory has none. Release names are made from it.
+	Name string
+	// Label stands before the path of each file in messages.
+	Label string
+	// Skip lists paths in the repository that are no part of it, such as the inventory's file.
+	Skip []string
+
+	// Inventory was read from InventoryFile.
+	Inventory     fleet.Inventory
+	InventoryFile string
+	// Configs were read from ConfigFile, and reach every bundle.
+	Configs    []*yaml.RNode
+	ConfigFile string
+	// Overlays are applied last, in the bundles that have them.
+	Overlays []string
+
+	// Policy beats the configs' spec.warnings.
+	Policy      filters.Policy
+	KubeVersion string
+	// Charts holds the remote charts.
+	Charts chartcache.Archives
+	// Lookup gives templates what the repository lacks.
+	Lookup managed.Lookup
+	// Budget counts every file that is read.
+	Budget *yamlio.Budget
+}
+
+// Repository is a directory of bundles. Each file is read once, when it is first
+// needed, so the file system must stay open. It is safe for concurrent use.
+type Repository struct {
+	options Options
+	folder  *folder.Folder
+	bundles []*bundle // sorted by directory
+	byDir   map[string]*bundle
+
+	given    []config
+	cluster  fleet.Cluster // from the configs, for want of an inventory
+	warnings []filters.Message
+	// building holds a token for each bundle that is being built, so that the time limit is not spent waiting for a core.
+	building chan struct{}
+}
+
+// Open finds the bundles in fsys and reads their settings. A fault of one bundle is left for its Result.
+func Open(fsys fs.FS, options Options) (*Repository, error) {
+	given, err := parseGiven(options)
+	if err != nil {
+		return nil, err
+	}
+	return open(fsys, options, given)
+}
+
+func open(fsys fs.FS, options Options, given []config) (*Repository, error) {
+	options.Budget = cmp.Or(options.Budget, &yamlio.Budget{})
+	if options.Charts == nil {
+		options.Charts = chartcache.None("strata fetch DIR --charts CACHE")
+	}
+	if repo := options.Inventory.GitRepo; repo != nil {
+		options.Name = repo.Name
+	}
+	r := &Repository{
+		options: options, given: given, folder: folder.Open(fsys, options.Label, options.Budget, options.Skip),
+		byDir: map[string]*bundle{}, building: make(chan struct{}, runtime.GOMAXPROCS(0)),
+	}
+	for _, step := range []func() error{r.discover, r.readManifests, r.readConfigs, r.dropEmptyBundles} {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	return r, nil
+}
+
+// Clusters returns those of the inventory. With none, it returns the one that the configs describe, which may have no name.
+func (r *Repository) Clusters() []fleet.Cluster {
+	if len(r.options.Inventory.Clusters) > 0 {
+		return r.options.Inventory.Clusters
+	}
+	return []fleet.Cluster{r.cluster}
+}
+
+// LoadCharts loads every chart that clusters need, with its dependencies, and renders none.
+func (r *Repository) LoadCharts(clusters []fleet.Cluster) error {
+	var faults faultList
+	for _, b := range r.bundles {
+		loaded := map[chartChoice]bool{}
+		for _, cluster := range clusters {
+			resolution := b.settings.Resolve(cluster)
+			if faults.add(b.settingsErr); b.settingsErr != nil || !resolution.Deploy {
+				continue
+			}
+			chosen, err := b.chooseChart(resolution, r.newRecord())
+			if faults.add(err); err == nil && chosen.found() && !loaded[chosen] {
+				loaded[chosen] = true
+				_, err := b.loadChart(chosen)
+				faults.add(err)
+			}
+		}
+	}
+	return faults.err()
+}
+
+func (r *Repository) newRecord() *filters.Record { return &filters.Record{Policy: r.options.Policy} }
+
+// faultList gathers faults, each once.
+type faultList struct {
+	faults []error
+	seen   map[filters.Message]bool
+}
+
+func (l *faultList) add(err error) {
+	for _, fault := range filters.Messages(err) {
+		if l.seen == nil {
+			l.seen = map[filters.Message]bool{}
+		}
+		if !l.seen[fault] {
+			l.seen[fault] = true
+			l.faults = append(l.faults, fault)
+		}
+	}
+}
+
+func (l *faultList) err() error { return errors.Join(l.faults...) }

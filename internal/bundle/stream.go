@@ -1,0 +1,66 @@
+package bundle
+
+import (
+	"cmp"
+	"errors"
+	"io"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/fn"
+	"github.com/strata-krm/strata/internal/fleet"
+	"github.com/strata-krm/strata/internal/host"
+	"github.com/strata-krm/strata/internal/manifest"
+	"github.com/strata-krm/strata/internal/yamlio"
+)
+
+// RenderStream runs all stages over a plain stream, as one bundle. A cluster, if given, overrides those of the configs.
+func RenderStream(input io.Reader, cluster *fleet.Cluster, options Options) *Result {
+	result := &Result{Bundles: []Bundle{{Dir: ".", Style: Plain}}, Record: &filters.Record{Policy: options.Policy}}
+	rendered, record := &result.Bundles[0], result.Record
+	rendered.Resolution.Deploy = true
+	pipeline := fn.Pipeline{Configs: options.configsFor(record), Overlays: options.Overlays, Lookup: options.Lookup, Record: record}
+	if cluster != nil {
+		pipeline.Cluster = &fn.Cluster{Name: cluster.Name, Labels: cluster.Labels}
+		for _, group := range cluster.Groups {
+			pipeline.Cluster.Groups = append(pipeline.Cluster.Groups, fn.Group(group))
+		}
+	}
+	items, err := readStream(input, cmp.Or(options.Budget, &yamlio.Budget{}), record)
+	if err == nil {
+		items, err = dropDuplicates(items, record)
+	}
+	if err == nil {
+		items, err = pipeline.Filter(items)
+	}
+	if err == nil {
+		items, err = printable(items, record)
+	}
+	if rendered.Err = err; err == nil {
+		rendered.Items = items
+	}
+	result.Err = cmp.Or(err, record.Verdict())
+	return result
+}
+
+func readStream(input io.Reader, budget *yamlio.Budget, record *filters.Record) ([]*yaml.RNode, error) {
+	source := filters.Source{Stream: "stdin"}
+	text, err := budget.ReadAll(input)
+	var documents []*yaml.Node
+	if err == nil {
+		documents, err = budget.Parse(text)
+	}
+	var items []*yaml.RNode
+	if err == nil {
+		items, err = manifest.Unpack(documents)
+	}
+	if err == nil && len(documents) == 0 {
+		err = errors.New("the input is empty") // most often because the program before has failed
+	}
+	for _, item := range items {
+		source.File = cmp.Or(host.Path(item), host.Annotation(item, "postrenderer.helm.sh/postrender-filename"))
+		record.SetOrigin(item, filters.Origin{Source: source, Path: host.Path(item)})
+	}
+	return items, filters.Source{Stream: "stdin"}.Locate(filters.ID{}, err)
+}

@@ -1,0 +1,131 @@
+package bundle
+
+import (
+	"cmp"
+	"encoding/base64"
+	"errors"
+	"io/fs"
+	"path"
+	"slices"
+	"sync"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/bundle/folder"
+	"github.com/strata-krm/strata/internal/bundle/values"
+	"github.com/strata-krm/strata/internal/fleet"
+	"github.com/strata-krm/strata/internal/manifest"
+	"github.com/strata-krm/strata/internal/tree"
+	"github.com/strata-krm/strata/internal/yamlio"
+)
+
+func (b *bundle) valuesTemplate(p *recipe, record *filters.Record) (*values.Template, error) {
+	helm := p.resolution.Helm
+	var groups [][]values.Layer
+	var applied []string
+	var faults []error
+	for _, layer := range helm.Values {
+		group := []values.Layer{{Node: layer.Inline, Source: b.sourceOf(layer.Place)}}
+		for _, name := range layer.Files {
+			read, err := b.valuesFile(name)
+			group, applied, faults = append(group, read), append(applied, path.Clean(name.Value)), append(faults, err)
+		}
+		groups = append(groups, group)
+	}
+	if own := b.settings.Helm; own != nil && len(own.ValuesFiles) > 0 && own.Chart == "" && own.Repo == "" {
+		b.warnOfFleet(record, b.messagef(helm.Values[0].Files[0].Place, "helm.valuesFiles", "these files are used; Fleet would ignore them, since helm.chart is not set beside them"))
+	}
+	if local := p.chart.local; local != nil {
+		defaults, _ := folder.Inside(b.dir, path.Join(local.Path, "values.yaml"))
+		if b.files[defaults] != nil && b.fleetDrops(defaults) && !slices.Contains(applied, defaults) {
+			b.warnOfFleet(record, b.repo.folder.Messagef(b.files[defaults].Path, "these defaults are used; Fleet would leave them out, since helm.valuesFiles names a values.yaml"))
+		}
+	}
+	expressions := map[string]values.Expression{}
+	for key, text := range helm.TemplateValues {
+		expressions[key] = values.Expression{Text: text.Value, Source: b.sourceOf(text.Place)}
+	}
+	return values.NewTemplate(groups, expressions, !helm.DisablePreProcess, b.source), errors.Join(faults...)
+}
+
+// fleetDrops reports whether Fleet leaves a file out of the bundle: a values file, or one at the top with the same base name.
+func (b *bundle) fleetDrops(name string) bool {
+	return b.valuesFiles[name] || b.valuesBaseNames[name]
+}
+
+func (b *bundle) valuesFile(name fleet.Setting) (values.Layer, error) {
+	at := path.Join(b.dir, name.Value)
+	if !fs.ValidPath(at) {
+		return values.Layer{}, b.messagef(name.Place, "helm.valuesFiles", "%q is outside the directory", name.Value)
+	}
+	entry := b.repo.folder.Find(at)
+	if entry == nil {
+		return values.Layer{}, b.messagef(name.Place, "helm.valuesFiles", "there is no %q in the bundle", name.Value)
+	}
+	parse, _ := b.parsedValues.LoadOrStore(at, sync.OnceValues(func() (*yaml.Node, error) {
+		text, err := b.repo.folder.Read(entry)
+		if err != nil {
+			return nil, err
+		}
+		return parseValues(b.repo.options.Budget, text)
+	}))
+	node, err := parse.(func() (*yaml.Node, error))()
+	source := b.repo.folder.Source(at)
+	return values.Layer{Node: node, Source: source}, source.Locate(filters.ID{}, err)
+}
+
+func parseValues(budget *yamlio.Budget, text []byte) (*yaml.Node, error) {
+	document, err := fleet.Document(budget, text)
+	if document != nil && !tree.IsMap(document) {
+		return nil, tree.Errorf(document, "", "values must be a map, not %s", tree.Shape(document))
+	}
+	return document, err
+}
+
+// helmValues returns all the values that are merged over the chart's own.
+func (w *work) helmValues() (values.Map, error) {
+	merged, warnings, err := w.filled.Values()
+	for _, warning := range slices.Concat(w.filled.Warnings, warnings) {
+		w.record.Warn(warning)
+	}
+	faults := []error{err}
+	for _, object := range w.resolution.Helm.ValuesFrom {
+		node, err := w.valuesFrom(object)
+		merged, faults = values.Merge(merged, values.Decode(node)), append(faults, err)
+	}
+	return merged, errors.Join(faults...)
+}
+
+func (w *work) valuesFrom(object fleet.ValuesObject) (*yaml.Node, error) {
+	id := filters.ID{Kind: object.Kind, Namespace: cmp.Or(object.Namespace, w.namespace()), Name: object.Name}
+	key, objects := cmp.Or(object.Key, "values.yaml"), w.repo.options.Inventory.Objects
+	at := slices.IndexFunc(objects, func(item *yaml.RNode) bool { return filters.IDOf(item) == id })
+	if at < 0 {
+		at = slices.IndexFunc(objects, func(item *yaml.RNode) bool { return filters.IDOf(item) == filters.ID{Kind: id.Kind, Name: id.Name} })
+	}
+	if at < 0 {
+		return nil, w.messagef(object.Place, "helm.valuesFrom", "%s is on the cluster, and rendering is offline; add it to the --clusters file", id)
+	}
+	item := objects[at].YNode()
+	source := filters.Source{File: w.repo.options.InventoryFile, Line: item.Line}
+	plain, encoded := tree.Get(item, "data", key), tree.Get(item, "binaryData", key)
+	if manifest.IsSecret(objects[at]) {
+		plain, encoded = tree.Get(item, "stringData", key), plain
+	}
+	text, err := []byte(tree.Text(plain)), error(nil)
+	switch {
+	case plain == nil && encoded == nil:
+		return nil, source.Messagef(id, "", "has no key %q, which helm.valuesFrom in %s reads", key, w.sourceOf(object.Place))
+	case plain == nil:
+		text, err = base64.StdEncoding.DecodeString(tree.Text(encoded))
+	}
+	var node *yaml.Node
+	if err == nil {
+		node, err = parseValues(new(yamlio.Budget), text)
+	}
+	if err != nil {
+		return nil, source.Messagef(id, string(tree.Keys("data", key)), "%v", err)
+	}
+	return node, nil
+}

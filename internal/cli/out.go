@@ -1,0 +1,164 @@
+package cli
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/bundle"
+	"github.com/strata-krm/strata/internal/fleet"
+	"github.com/strata-krm/strata/internal/manifest"
+	"github.com/strata-krm/strata/internal/outdir"
+	"github.com/strata-krm/strata/internal/yamlio"
+)
+
+// renderOut renders every chosen cluster of dir into out, or with check compares them. Each call reads everything afresh.
+// It prints warnings and a summary, and returns the faults. A cluster that fails keeps its old files.
+func renderOut(flags *repoFlags, dir, out string, check bool, stderr io.Writer) error {
+	if err := outdir.CheckApart(out, dir); err != nil {
+		return err
+	}
+	repo, err := flags.open(dir, out)
+	if err != nil {
+		return err
+	}
+	defer repo.Close()
+	rendered := renderClusters(repo, stderr)
+	rendered.content.Keeps = func(owner string) bool {
+		return rendered.failed[owner] || flags.cluster != "" && !rendered.done[owner]
+	}
+	warnings := rendered.warnings.messages(len(repo.chosen))
+	printWarnings(stderr, warnings)
+
+	var changes outdir.Changes
+	switch {
+	case check:
+		changes, err = outdir.Check(out, rendered.content)
+		printStale(stderr, out, changes)
+	case len(rendered.done) > 0:
+		changes, err = outdir.Write(out, rendered.content)
+	}
+	summary := count(len(repo.chosen), "cluster")
+	if failed := len(repo.chosen) - len(rendered.done); failed > 0 {
+		summary += fmt.Sprintf(" (%d failed)", failed)
+	}
+	summary += ", " + count(len(rendered.distinct), "distinct result") + ", " + count(len(warnings), "warning")
+	if err == nil && len(rendered.done) > 0 {
+		summary += "; " + describeChanges(changes, check)
+	}
+	fmt.Fprintln(stderr, summary)
+
+	faults := []error{err}
+	for _, fault := range rendered.faults.messages(len(repo.chosen)) {
+		faults = append(faults, fault)
+	}
+	if err = errors.Join(faults...); err == nil && check && changes.Count() > 0 {
+		return errDifferent
+	}
+	return err
+}
+
+// renderedClusters is the output of all clusters, encoded.
+type renderedClusters struct {
+	content          outdir.Content
+	done, failed     map[string]bool // by directory
+	distinct         map[string]bool // by the digests of a cluster's files
+	warnings, faults tally
+	// texts keeps one copy of each file's text, by its digest.
+	texts map[[sha256.Size]byte][]byte
+}
+
+func renderClusters(repo *repository, stderr io.Writer) *renderedClusters {
+	r := &renderedClusters{done: map[string]bool{}, failed: map[string]bool{}, distinct: map[string]bool{}, texts: map[[sha256.Size]byte][]byte{}}
+	meter := newProgress(stderr, len(repo.chosen))
+	defer meter.clear()
+	var mutex sync.Mutex
+	repo.RenderAll(repo.chosen, func(result *bundle.Result, clusters []fleet.Cluster) {
+		files, err := encodeBundles(result)
+		mutex.Lock()
+		defer mutex.Unlock()
+		r.warnings.add(result.Record.Warnings, clusters)
+		r.faults.add(filters.Messages(err), clusters)
+		r.add(files, clusters, err == nil)
+		meter.advance(len(clusters))
+	})
+	slices.SortFunc(r.content.Files, func(a, b outdir.File) int { return cmp.Or(cmp.Compare(a.Owner, b.Owner), cmp.Compare(a.Name, b.Name)) })
+	return r
+}
+
+func encodeBundles(result *bundle.Result) ([]outdir.File, error) {
+	if result.Err != nil {
+		return nil, result.Err
+	}
+	var files []outdir.File
+	for _, b := range result.Bundles {
+		if len(b.Items) == 0 {
+			continue
+		}
+		text, err := yamlio.Stream(b.Items)
+		if err != nil {
+			return nil, filters.Source{File: b.Dir}.Locate(filters.ID{}, err)
+		}
+		files = append(files, outdir.File{Name: path.Join(b.Dir, outdir.ManifestsFile), Text: text, Private: slices.ContainsFunc(b.Items, manifest.IsSecret)})
+	}
+	return files, nil
+}
+
+func (r *renderedClusters) add(files []outdir.File, clusters []fleet.Cluster, ok bool) {
+	var identity []byte
+	for i, file := range files {
+		digest := sha256.Sum256(file.Text)
+		if r.texts[digest] == nil {
+			r.texts[digest] = file.Text
+		}
+		files[i].Text, identity = r.texts[digest], fmt.Appendf(identity, "%q %x", file.Name, digest)
+	}
+	for _, cluster := range clusters {
+		owner, err := outdir.Owner(cluster.Namespace, cluster.Name)
+		switch {
+		case err != nil:
+			r.faults.add([]filters.Message{{Text: "the cluster cannot be written: " + err.Error()}}, []fleet.Cluster{cluster})
+		case !ok:
+			r.failed[owner] = true
+		default:
+			r.done[owner], r.distinct[string(identity)] = true, true
+			for _, file := range files {
+				file.Owner = owner
+				r.content.Files = append(r.content.Files, file)
+			}
+		}
+	}
+}
+
+func printStale(stderr io.Writer, out string, changes outdir.Changes) {
+	const maxListed = 20
+	listed := 0
+	for i, names := range [][]string{changes.Added, changes.Changed, changes.Removed} {
+		for _, name := range names {
+			if listed++; listed <= maxListed {
+				fmt.Fprintf(stderr, "%s: %s\n", [...]string{"missing", "out of date", "no longer rendered"}[i], filepath.Join(out, name))
+			}
+		}
+	}
+	if listed > maxListed {
+		fmt.Fprintf(stderr, "and %d more\n", listed-maxListed)
+	}
+}
+
+func describeChanges(changes outdir.Changes, check bool) string {
+	switch {
+	case changes.Count() == 0:
+		return "up to date"
+	case check:
+		return count(changes.Count(), "file") + " out of date"
+	default:
+		return fmt.Sprintf("%s written, %d removed", count(len(changes.Added)+len(changes.Changed), "file"), len(changes.Removed))
+	}
+}

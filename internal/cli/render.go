@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/strata-krm/strata/internal/bundle"
+	"github.com/strata-krm/strata/internal/fleet"
+	"github.com/strata-krm/strata/internal/yamlio"
+)
+
+type renderFlags struct {
+	repoFlags
+	out   string
+	check bool
+}
+
+func newRenderCommand() *cobra.Command {
+	var flags renderFlags
+	command := &cobra.Command{
+		Use:   "render DIR|-",
+		Short: "Render a directory, or a stream of manifests",
+		Long: `Render prints the manifests that a cluster gets from DIR: plain manifests with
+their overlays, kustomizations and Helm charts, as Fleet would deploy them. Then
+it applies the Strata and ManagedResource documents that it found there.
+With - it reads a stream of manifests from standard input.`,
+		Example: `  strata render ./app --overlay prod
+  strata render ./repo --clusters clusters.yaml --cluster eu-1
+  strata render ./repo --clusters clusters.yaml --out rendered
+  strata render ./repo --clusters clusters.yaml --out rendered --check
+  helm template ./chart | strata render - --config strata.yaml`,
+		Args: wantArgs(1, "a directory, or - for standard input"),
+		RunE: func(command *cobra.Command, args []string) error { return flags.run(command, args[0]) },
+	}
+	flags.register(command)
+	command.Flags().StringVar(&flags.out, "out", "", "write every cluster's manifests below `DIR`")
+	command.Flags().BoolVar(&flags.check, "check", false, "with --out: write nothing, and exit 3 if it is out of date")
+	return command
+}
+
+func (f *renderFlags) run(command *cobra.Command, dir string) error {
+	switch {
+	case f.check && f.out == "":
+		return usageErrorf("--check compares with a directory; name it with --out")
+	case f.out != "" && dir == "-":
+		return usageErrorf("--out needs a directory to render, not standard input")
+	case f.out != "":
+		return renderOut(&f.repoFlags, dir, f.out, f.check, command.ErrOrStderr())
+	case dir == "-":
+		return f.printStream(command)
+	default:
+		return f.printDir(command, dir)
+	}
+}
+
+func (f *renderFlags) printDir(command *cobra.Command, dir string) error {
+	repo, err := f.open(dir)
+	if err != nil {
+		return err
+	}
+	defer repo.Close()
+	cluster, err := f.only(repo.chosen)
+	if err != nil {
+		return err
+	}
+	return printResult(command, repo.Render(cluster))
+}
+
+func (f *renderFlags) printStream(command *cobra.Command) error {
+	options, err := f.options("-")
+	if err != nil {
+		return err
+	}
+	var cluster *fleet.Cluster
+	if f.clusters != "" {
+		chosen, err := f.choose(options.Inventory.Clusters)
+		if err != nil {
+			return err
+		}
+		if _, err := f.only(chosen); err != nil {
+			return err
+		}
+		cluster = &chosen[0]
+	}
+	return printResult(command, bundle.RenderStream(command.InOrStdin(), cluster, options))
+}
+
+// printResult prints all of a cluster's manifests, or after a fault none.
+func printResult(command *cobra.Command, result *bundle.Result) error {
+	printWarnings(command.ErrOrStderr(), result.Record.Warnings)
+	if result.Err != nil {
+		return result.Err
+	}
+	text, err := yamlio.Stream(result.Items())
+	if err != nil {
+		return err
+	}
+	_, err = command.OutOrStdout().Write(text)
+	return err
+}

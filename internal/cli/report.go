@@ -1,0 +1,83 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/fleet"
+)
+
+// count returns "1 cluster" or "2 clusters".
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
+// tally gathers the messages of many clusters, so that each is said once.
+type tally struct {
+	clusters map[filters.Message][]string
+}
+
+func (t *tally) add(messages []filters.Message, clusters []fleet.Cluster) {
+	if t.clusters == nil {
+		t.clusters = map[filters.Message][]string{}
+	}
+	for _, message := range messages {
+		for _, cluster := range clusters {
+			t.clusters[message] = append(t.clusters[message], cluster.String())
+		}
+	}
+}
+
+// messages returns them in the order of their places. Out of several clusters, each names those that it is for.
+func (t *tally) messages(total int) []filters.Message {
+	const maxNamed = 3
+	messages := slices.SortedFunc(maps.Keys(t.clusters), func(a, b filters.Message) int {
+		return cmp.Or(cmp.Compare(a.Source.File, b.Source.File), cmp.Compare(a.Source.Line, b.Source.Line), cmp.Compare(a.Error(), b.Error()))
+	})
+	for i, message := range messages {
+		switch names := slices.Sorted(slices.Values(t.clusters[message])); {
+		case total == 1:
+		case len(names) == total:
+			messages[i].Text += " [all clusters]"
+		case len(names) > maxNamed:
+			messages[i].Text += fmt.Sprintf(" [%s and %d more]", strings.Join(names[:maxNamed], ", "), len(names)-maxNamed)
+		default:
+			messages[i].Text += " [" + strings.Join(names, ", ") + "]"
+		}
+	}
+	return messages
+}
+
+// progress counts clusters on one line of a terminal. On another stream it writes nothing.
+type progress struct {
+	stream      io.Writer
+	done, total int
+	shown       time.Time
+}
+
+func newProgress(stream io.Writer, total int) *progress {
+	if !isTerminal(stream) {
+		stream = io.Discard
+	}
+	p := &progress{stream: stream, total: total}
+	p.advance(0)
+	return p
+}
+
+func (p *progress) advance(clusters int) {
+	if p.done += clusters; time.Since(p.shown) > 100*time.Millisecond {
+		p.shown = time.Now()
+		fmt.Fprintf(p.stream, "\rrendered %d of %s", p.done, count(p.total, "cluster"))
+	}
+}
+
+func (p *progress) clear() { fmt.Fprint(p.stream, "\r\x1b[K") }

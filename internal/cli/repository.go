@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/bundle"
+	"github.com/strata-krm/strata/internal/fleet"
+)
+
+// repository is a directory that is open for rendering.
+type repository struct {
+	*bundle.Repository
+	io.Closer
+	// chosen has the cluster that --cluster names, or else all.
+	chosen []fleet.Cluster
+}
+
+// open reads the flags' files and the directory, less the paths in skip. The caller closes it.
+func (f *repoFlags) open(dir string, skip ...string) (*repository, error) {
+	options, err := f.options(dir)
+	if err != nil {
+		return nil, err
+	}
+	options.Skip = append(options.Skip, pathsInside(dir, skip...)...)
+	return f.openWith(dir, options)
+}
+
+func (f *repoFlags) openWith(dir string, options bundle.Options) (*repository, error) {
+	root, err := openDir(dir)
+	if err != nil {
+		return nil, err
+	}
+	repo := &repository{Closer: root}
+	if repo.Repository, err = bundle.Open(root.FS(), options); err == nil {
+		repo.chosen, err = f.choose(repo.Clusters())
+	}
+	if err != nil {
+		root.Close()
+		return nil, err
+	}
+	return repo, nil
+}
+
+func openDir(dir string) (*os.Root, error) {
+	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+		return nil, fmt.Errorf("%s: is not a directory; to render one file, use `strata render - < %s`", dir, shellWord(dir))
+	}
+	root, err := os.OpenRoot(dir)
+	return root, filters.Source{File: dir}.Locate(filters.ID{}, withoutPath(err))
+}
+
+// choose applies --cluster.
+func (f *repoFlags) choose(clusters []fleet.Cluster) ([]fleet.Cluster, error) {
+	if f.cluster == "" {
+		return clusters, nil
+	}
+	cluster, err := fleet.Inventory{Clusters: clusters}.Find(f.cluster)
+	return []fleet.Cluster{cluster}, filters.Source{File: f.clusters}.Locate(filters.ID{}, err)
+}
+
+// only returns the one cluster that a command can print.
+func (f *repoFlags) only(chosen []fleet.Cluster) (fleet.Cluster, error) {
+	if len(chosen) > 1 {
+		return fleet.Cluster{}, fmt.Errorf("%s: there are %d clusters; pick one, as in --cluster %s, or write all with --out DIR", f.clusters, len(chosen), shellWord(chosen[0].Name))
+	}
+	return chosen[0], nil
+}
+
+// pathsInside returns those of names that lie below dir, as paths from it.
+func pathsInside(dir string, names ...string) []string {
+	var inside []string
+	for _, name := range names {
+		if relative, err := filepath.Rel(realPath(dir), realPath(name)); name != "" && err == nil && filepath.IsLocal(relative) {
+			inside = append(inside, filepath.ToSlash(relative))
+		}
+	}
+	return inside
+}
+
+// realPath returns the absolute path without links, as far as it can be found.
+func realPath(name string) string {
+	if absolute, err := filepath.Abs(name); err == nil {
+		name = absolute
+	}
+	if resolved, err := filepath.EvalSymlinks(name); err == nil {
+		return resolved
+	}
+	return name
+}

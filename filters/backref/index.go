@@ -35,6 +35,7 @@ type entry struct {
 	item    *yaml.RNode
 	class   *class
 	id      filters.ID // before any move
+	inBuild bool       // kustomize build sent it
 	history []host.PreviousID
 	move    *Move
 }
@@ -58,24 +59,33 @@ func NewIndex(items []*yaml.RNode) *Index { return newIndex(items, nil) }
 // newIndex knows a moved item by its old name.
 func newIndex(items []*yaml.RNode, moves map[*yaml.RNode]*Move) *Index {
 	x := &Index{
-		scopes:     kinds.ScopesOf(items),
 		entries:    make([]entry, 0, len(items)),
 		byKind:     map[string][]*class{},
 		byResource: map[string][]*class{},
 		last:       make(map[address]int32, 2*len(items)),
 		links:      make([]link, 0, 2*len(items)),
 	}
-	plurals := definedPlurals(items)
+	var definitions []*yaml.RNode
 	for _, item := range items {
+		id := filters.IDOf(item)
+		if id.Kind == "CustomResourceDefinition" {
+			definitions = append(definitions, item)
+		}
 		if !filters.IsResource(item) {
 			continue
 		}
-		e := entry{item: item, id: filters.IDOf(item), history: host.History(item), move: moves[item]}
-		if e.class = x.classOf(e.id, plurals); e.move != nil {
+		e := entry{item: item, id: id, inBuild: host.FromKustomizeBuild(item), history: host.History(item), move: moves[item]}
+		if e.move != nil {
 			e.id.Name = e.move.OldName
 		}
 		x.entries = append(x.entries, e)
-		x.add(&x.entries[len(x.entries)-1], moves != nil)
+	}
+	x.scopes = kinds.ScopesOf(definitions)
+	plurals := definedPlurals(definitions)
+	for i := range x.entries {
+		e := &x.entries[i]
+		e.class = x.classOf(e.id, plurals)
+		x.add(e, moves != nil)
 	}
 	return x
 }
@@ -103,7 +113,7 @@ func (x *Index) add(e *entry, following bool) {
 // it out keeps a cluster-wide reference cheap where every namespace has that name.
 func (x *Index) repeats(at address, e *entry) bool {
 	last := x.last[at]
-	if last == 0 || host.FromKustomizeBuild(e.item) {
+	if last == 0 || e.inBuild {
 		return false
 	}
 	other := x.links[last-1].entry.item
@@ -144,13 +154,11 @@ func (x *Index) classOf(id filters.ID, plurals map[class]string) *class {
 	return c
 }
 
-func definedPlurals(items []*yaml.RNode) map[class]string {
+func definedPlurals(definitions []*yaml.RNode) map[class]string {
 	plurals := map[class]string{}
-	for _, item := range items {
-		if manifest.Kind(item) == "CustomResourceDefinition" {
-			spec := tree.Get(item.YNode(), "spec")
-			plurals[class{group: tree.Text(spec, "group"), kind: tree.Text(spec, "names", "kind")}] = tree.Text(spec, "names", "plural")
-		}
+	for _, definition := range definitions {
+		spec := tree.Get(definition.YNode(), "spec")
+		plurals[class{group: tree.Text(spec, "group"), kind: tree.Text(spec, "names", "kind")}] = tree.Text(spec, "names", "plural")
 	}
 	return plurals
 }

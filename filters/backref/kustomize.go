@@ -61,7 +61,7 @@ func (x *Index) named(e *entry, name string) []*entry {
 func (r *follower) yieldNewNames() {
 	for i := range r.index.entries {
 		e := &r.index.entries[i]
-		if e.move == nil || !host.FromKustomizeBuild(e.item) {
+		if e.move == nil || !e.inBuild {
 			continue
 		}
 		name := manifest.Name(e.item)
@@ -110,7 +110,7 @@ func (r *follower) writeHistories() {
 	for i := range r.index.entries {
 		e := &r.index.entries[i]
 		forgotten := r.forgotten[e]
-		if e.move == nil && forgotten.cause == nil || !host.FromKustomizeBuild(e.item) {
+		if !e.inBuild || e.move == nil && forgotten.cause == nil {
 			continue
 		}
 		now := host.PreviousID{Kind: e.id.Kind, Namespace: effective(e.id.Namespace), Name: manifest.Name(e.item)}

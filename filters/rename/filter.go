@@ -2,11 +2,13 @@ package rename
 
 import (
 	"errors"
+	"slices"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/filters/backref"
+	"github.com/strata-krm/strata/internal/host"
 	"github.com/strata-krm/strata/internal/tree"
 	"github.com/strata-krm/strata/scope"
 )
@@ -56,24 +58,41 @@ func (f Filter) Filter(items []*yaml.RNode) ([]*yaml.RNode, error) {
 	if len(f.Rules) == 0 {
 		return items, nil
 	}
-	plans, matchErr := f.plan(items)
+	resources := resourcesAmong(items)
+	plans, matchErr := f.plan(items, resources)
 	if err := f.addHashes(items, plans, finder); err != nil {
 		return nil, errors.Join(matchErr, err)
 	}
-	if err := errors.Join(matchErr, f.checkNames(items, plans)); err != nil {
+	if err := errors.Join(matchErr, f.checkNames(resources, plans)); err != nil {
 		return nil, err
 	}
-	f.warnOfBrokenTies(items, plans)
+	f.warnOfBrokenTies(resources, plans)
 	if err := finder.Follow(items, f.apply(plans), f.Scope, f.Record); err != nil {
 		return nil, err
 	}
 	return items, nil
 }
 
+// resource is an item that rules can select, as it was before any of them.
+type resource struct {
+	item    *yaml.RNode
+	id      filters.ID
+	history []host.PreviousID
+}
+
+func resourcesAmong(items []*yaml.RNode) []resource {
+	resources := make([]resource, 0, len(items))
+	for _, item := range items {
+		if id := filters.IDOf(item); id.Name != "" && filters.IsResource(item) {
+			resources = append(resources, resource{item, id, host.History(item)})
+		}
+	}
+	return resources
+}
+
 // plan is the renaming of one resource.
 type plan struct {
-	item *yaml.RNode
-	id   filters.ID // before the rename
+	*resource
 	rule int
 	name string
 }
@@ -81,6 +100,7 @@ type plan struct {
 func (f Filter) apply(plans []plan) []backref.Move {
 	moves := make([]backref.Move, 0, len(plans))
 	layers := make([]string, len(f.Rules))
+	f.Record.Changes = slices.Grow(f.Record.Changes, 2*len(plans)) // most have a referrer
 	for _, p := range plans {
 		if p.name == p.id.Name {
 			continue

@@ -20,9 +20,9 @@ type match struct {
 }
 
 // plan returns a plan for each resource that the rules select, in the order of items. Its name has no hash yet.
-func (f Filter) plan(items []*yaml.RNode) ([]plan, error) {
+func (f Filter) plan(items []*yaml.RNode, resources []resource) ([]plan, error) {
 	var faults []error
-	matches := f.preferPresent(f.matches(items))
+	matches := f.preferPresent(f.matches(resources))
 	plans := make([]plan, 0, len(matches))
 	used := make([]bool, len(f.Rules))
 	outside := map[int]*yaml.RNode{}
@@ -49,31 +49,28 @@ func (f Filter) outcome(p plan) string {
 	return fmt.Sprintf("%q", p.name)
 }
 
-// matches looks each item up among the rules, so that neither list is scanned for the other.
-func (f Filter) matches(items []*yaml.RNode) []match {
+// matches looks each resource up among the rules, so that neither list is scanned for the other.
+func (f Filter) matches(resources []resource) []match {
 	// Rules with one selector form a chain, in their order. Its links count from 1.
 	first, next := make(map[filters.ID]int, len(f.Rules)), make([]int, len(f.Rules))
 	for i, rule := range slices.Backward(f.Rules) {
 		selector := filters.ID{Kind: rule.Kind, Namespace: rule.Namespace, Name: rule.Name}
 		first[selector], next[i] = i+1, first[selector]
 	}
-	matches := make([]match, 0, len(items))
+	matches := make([]match, 0, len(resources))
 	var names, namespaces []string
-	for _, item := range items {
-		id := filters.IDOf(item)
-		if id.Name == "" || !filters.IsResource(item) {
-			continue
-		}
+	for at := range resources {
+		r, id := &resources[at], resources[at].id
 		const present = 2 // the entries of each list that are not history
 		names, namespaces = append(names[:0], "", id.Name), append(namespaces[:0], "", effective(id.Namespace))
-		for _, previous := range host.History(item) {
+		for _, previous := range r.history {
 			names, namespaces = appendNew(names, previous.Name), appendNew(namespaces, previous.Namespace)
 		}
 		for i, name := range names {
 			for j, namespace := range namespaces {
 				for link := first[filters.ID{Kind: id.Kind, Namespace: namespace, Name: name}]; link > 0; link = next[link-1] {
 					if f.Rules[link-1].selectsGroup(id.Group) {
-						matches = append(matches, match{plan{item: item, id: id, rule: link - 1}, i >= present || j >= present})
+						matches = append(matches, match{plan{resource: r, rule: link - 1}, i >= present || j >= present})
 					}
 				}
 			}

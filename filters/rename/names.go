@@ -14,8 +14,14 @@ import (
 )
 
 // checkNames refuses a new name that the API server would refuse, or that another resource has or gets.
-func (f Filter) checkNames(items []*yaml.RNode, plans []plan) error {
-	scopes := kinds.ScopesOf(items)
+func (f Filter) checkNames(resources []resource, plans []plan) error {
+	var definitions []*yaml.RNode
+	for _, r := range resources {
+		if r.id.Kind == "CustomResourceDefinition" {
+			definitions = append(definitions, r.item)
+		}
+	}
+	scopes := kinds.ScopesOf(definitions)
 	identity := func(id filters.ID, name string) filters.ID {
 		if id.Name, id.Namespace = name, effective(id.Namespace); scopes.ClusterScoped(id.Group, id.Kind) {
 			id.Namespace = ""
@@ -43,11 +49,8 @@ func (f Filter) checkNames(items []*yaml.RNode, plans []plan) error {
 			faults = append(faults, f.faultf(p.rule, p.id, "cannot be named %q: %s gets that name too%s", p.name, f.describe(rival.item), sameNamespace(p.id, rival.id)))
 		}
 	}
-	for _, item := range items {
-		if !filters.IsResource(item) {
-			continue
-		}
-		id := filters.IDOf(item)
+	for _, r := range resources {
+		item, id := r.item, r.id
 		if p := claims[identity(id, id.Name)]; p != nil && !renamed[item] {
 			faults = append(faults, f.faultf(p.rule, p.id, "cannot be named %q: %s has that name%s", p.name, f.describe(item), sameNamespace(p.id, id)))
 		}

@@ -11,24 +11,24 @@ import (
 
 // tie returns the resource that item is bound to by its own name and by no field, and what comes before that name.
 func tie(item *yaml.RNode, id filters.ID) (kind, prefix string) {
-	switch spec := tree.Get(item.YNode(), "spec"); {
+	switch {
 	case id.Kind == "Endpoints" && id.Group == "":
 		return "Service", ""
-	case id.Kind == "ExternalSecret" && id.Group == "external-secrets.io" && tree.Text(spec, "target", "name") == "":
+	case id.Kind == "ExternalSecret" && id.Group == "external-secrets.io" && tree.Text(item.YNode(), "spec", "target", "name") == "":
 		return "Secret", ""
-	case id.Kind == "Alertmanager" && id.Group == "monitoring.coreos.com" && tree.Text(spec, "configSecret") == "":
+	case id.Kind == "Alertmanager" && id.Group == "monitoring.coreos.com" && tree.Text(item.YNode(), "spec", "configSecret") == "":
 		return "Secret", "alertmanager-"
 	}
 	return "", ""
 }
 
 // warnOfBrokenTies warns where two resources belong together by their names alone, and the plans part them.
-func (f Filter) warnOfBrokenTies(items []*yaml.RNode, plans []plan) {
+func (f Filter) warnOfBrokenTies(resources []resource, plans []plan) {
 	var newNames map[filters.ID]string
-	for _, item := range items {
-		id := filters.IDOf(item)
+	for _, r := range resources {
+		item, id := r.item, r.id
 		kind, prefix := tie(item, id)
-		if kind == "" || !filters.IsResource(item) {
+		if kind == "" {
 			continue
 		}
 		if newNames == nil {

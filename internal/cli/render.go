@@ -12,6 +12,8 @@ type renderFlags struct {
 	repoFlags
 	out   string
 	check bool
+	watch bool
+	live  liveFlags
 }
 
 func newRenderCommand() *cobra.Command {
@@ -27,6 +29,7 @@ With - it reads a stream of manifests from standard input.`,
   strata render ./repo --clusters clusters.yaml --cluster eu-1
   strata render ./repo --clusters clusters.yaml --out rendered
   strata render ./repo --clusters clusters.yaml --out rendered --check
+  strata render ./app --live --watch --out rendered
   helm template ./chart | strata render - --config strata.yaml`,
 		Args: wantArgs(1, "a directory, or - for standard input"),
 		RunE: func(command *cobra.Command, args []string) error { return flags.run(command, args[0]) },
@@ -34,6 +37,8 @@ With - it reads a stream of manifests from standard input.`,
 	flags.register(command)
 	command.Flags().StringVar(&flags.out, "out", "", "write every cluster's manifests below `DIR`")
 	command.Flags().BoolVar(&flags.check, "check", false, "with --out: write nothing, and exit 3 if it is out of date")
+	command.Flags().BoolVar(&flags.watch, "watch", false, "with --out: render again after every change, until interrupted")
+	flags.live.register(command)
 	return command
 }
 
@@ -43,6 +48,21 @@ func (f *renderFlags) run(command *cobra.Command, dir string) error {
 		return usageErrorf("--check compares with a directory; name it with --out")
 	case f.out != "" && dir == "-":
 		return usageErrorf("--out needs a directory to render, not standard input")
+	case f.watch && f.out == "":
+		return usageErrorf("--watch keeps a directory up to date; name it with --out")
+	case f.watch && f.check:
+		return usageErrorf("--check writes nothing, so there is nothing to --watch for; give one of them")
+	}
+	cluster, err := f.live.connect()
+	if err != nil {
+		return err
+	}
+	if cluster != nil {
+		f.lookup = cluster.Snapshot(command.Context())
+	}
+	switch {
+	case f.watch:
+		return f.renderOnChanges(command.Context(), dir, cluster, command.ErrOrStderr())
 	case f.out != "":
 		return renderOut(&f.repoFlags, dir, f.out, f.check, command.ErrOrStderr())
 	case dir == "-":

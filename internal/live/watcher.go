@@ -19,9 +19,10 @@ import (
 )
 
 const (
-	openTimeout  = 10 * time.Second
-	reopenDelay  = time.Second
-	refusedDelay = 5 * time.Second // after a refusal, which is unlikely to pass soon
+	openTimeout   = 10 * time.Second
+	reopenDelay   = time.Second
+	refusedDelay  = 5 * time.Second // after a refusal, which is unlikely to pass soon
+	maxRetryDelay = 30 * time.Second
 )
 
 // Watcher tells when the cluster no longer holds what the last render read.
@@ -35,6 +36,7 @@ type Watcher struct {
 
 	watches map[managed.Ref]*resourceWatch
 	retry   *time.Timer
+	delay   time.Duration // before the last retry
 	running sync.WaitGroup
 }
 
@@ -90,9 +92,12 @@ func (w *Watcher) Follow(snapshot *Snapshot, succeeded bool) {
 			delete(w.watches, key)
 		}
 	}
-	if unread {
-		w.retry = time.AfterFunc(refusedDelay, w.changed)
+	if !unread {
+		w.delay = 0
+		return
 	}
+	w.delay = min(max(2*w.delay, reopenDelay), maxRetryDelay)
+	w.retry = time.AfterFunc(w.delay, w.changed)
 }
 
 // Close ends all watches and waits for them.

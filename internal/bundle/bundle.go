@@ -12,6 +12,7 @@ import (
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/bundle/folder"
 	"github.com/strata-krm/strata/internal/fleet"
+	"github.com/strata-krm/strata/internal/host"
 )
 
 const (
@@ -129,12 +130,21 @@ func (f *file) isLoose() bool {
 	return f.chartDir == "" || !inside || !slices.Contains([]string{chartFile, "values.yaml", templatesDir, "charts", "crds"}, first)
 }
 
+// configs returns those in a file, which may be nil, before any overlay.
+func (f *file) configs() []*yaml.RNode {
+	if f == nil || isBelow(overlaysDir, f.name) { // which a build may be parsing
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(f.resources), func(item *yaml.RNode) bool { return !host.IsConfig(item) })
+}
+
 func (b *bundle) isForFleet() bool {
 	return b.fleetFile != nil || b.repo.options.Inventory.GitRepo != nil
 }
 
-func (b *bundle) hasResources() bool {
-	return slices.ContainsFunc(b.ordered, func(f *file) bool { return len(f.resources) > 0 })
+// hasFile reports whether one of the bundle's own files passes a test.
+func (b *bundle) hasFile(test func(*file) bool) bool {
+	return slices.ContainsFunc(b.ordered, func(f *file) bool { return f.own && test(f) })
 }
 
 // unusable refuses the links that lead nowhere, since any of them may stand for a directory of manifests.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/bundle/folder"
+	"github.com/strata-krm/strata/internal/bundle/kustomize"
 	"github.com/strata-krm/strata/internal/outdir"
 )
 
@@ -169,30 +170,32 @@ func (b *bundle) warnOfPlace() {
 	}
 }
 
-// dropEmptyBundles forgets the paths that have neither a fleet.yaml nor a manifest of their own.
+func isYAML(f *file) bool { return isManifest(f.name) && path.Ext(f.name) != ".json" }
+
+// mayGiveResources reports whether a file makes a directory with no fleet.yaml worth building.
+func mayGiveResources(f *file) bool {
+	return len(f.resources) > 0 || f.err != nil && isYAML(f) || f.name == chartFile || slices.Contains(kustomize.FileNames(), f.name) ||
+		isManifest(f.name) && (isBelow(templatesDir, f.name) || isBelow(overlaysDir, f.name))
+}
+
+// dropEmptyBundles forgets the paths that have neither a fleet.yaml nor resources of their own.
 func (r *Repository) dropEmptyBundles() error {
 	forFleet := slices.ContainsFunc(r.bundles, (*bundle).isForFleet)
 	var unusable []error
 	r.bundles = slices.DeleteFunc(r.bundles, func(b *bundle) bool {
-		extensions := map[string]bool{}
-		for _, f := range b.ordered {
-			if f.own {
-				extensions[path.Ext(f.name)] = true
-			}
-		}
 		switch {
-		case b.fleetFile != nil || len(b.inline) > 0 || b.listErr != nil || extensions[".yaml"] || extensions[".yml"]:
-			return false
-		case b.files["Kustomization"] != nil:
-			return false
-		case extensions[".json"] && (len(r.byDir) == 1 || b.hasResources()):
-			if forFleet {
+		case b.fleetFile != nil || len(b.inline) > 0 || b.listErr != nil:
+		case b.hasFile(mayGiveResources):
+			if forFleet && !b.hasFile(isYAML) {
 				b.warnings = append(b.warnings, r.folder.Messagef(b.dir, "the JSON files here are rendered; Fleet would pass over them, since there is no fleet.yaml or other YAML file"))
 			}
-			return false
+		case len(r.byDir) == 1 && b.hasFile(func(f *file) bool { return isManifest(f.name) }):
+			b.warnings = append(b.warnings, r.folder.Messagef(b.dir, "no file here holds a resource; a chart or a kustomization in a subdirectory needs a fleet.yaml"))
+		default:
+			unusable = append(unusable, b.unusable())
+			return true
 		}
-		unusable = append(unusable, b.unusable())
-		return true
+		return false
 	})
 	clear(r.byDir)
 	for _, b := range r.bundles {

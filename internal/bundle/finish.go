@@ -9,9 +9,8 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/fn"
-	"github.com/strata-krm/strata/internal/bundle/parallel"
-	"github.com/strata-krm/strata/internal/host"
 	"github.com/strata-krm/strata/internal/manifest"
+	"github.com/strata-krm/strata/internal/parallel"
 	"github.com/strata-krm/strata/internal/tree"
 	"github.com/strata-krm/strata/scope"
 )
@@ -44,8 +43,8 @@ func (r *Repository) assemble(p plan) *assembly {
 			}
 		}
 	}
-	for i := range a.Bundles {
-		a.fail(i, errors.Join(a.Bundles[i].Err, a.builds[i].err))
+	for i, b := range r.bundles {
+		a.fail(i, errors.Join(b.settingsErr, a.builds[i].err))
 	}
 	return a
 }
@@ -187,13 +186,7 @@ func (a *assembly) fail(i int, err error) {
 	a.faults.add(err)
 	a.Bundles[i].Err = err
 	for _, f := range a.bundles[i].ordered {
-		if isBelow(overlaysDir, f.name) { // not parsed, or not by now
-			continue
-		}
-		for _, item := range f.resources {
-			if !host.IsConfig(item) {
-				continue
-			}
+		for _, item := range f.configs() {
 			reach := scope.Of(f.Path)
 			if tree.Value(tree.Get(item.YNode(), "spec", "globalScope")) == true {
 				reach = reach.Global()

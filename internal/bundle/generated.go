@@ -122,7 +122,7 @@ func (w *work) isInPlay(f *file, used map[string]bool) bool {
 	case isBelow(overlaysDir, f.name):
 		return used[f.name]
 	default:
-		return dir == "" || isBuilt || slices.ContainsFunc(f.resources, host.IsConfig) || f.mayConfig
+		return dir == "" || isBuilt || len(f.configs()) > 0 || f.mayConfig
 	}
 }
 
@@ -137,8 +137,7 @@ func (w *work) configOverlays(used map[string]bool) (map[string]overlay.File, er
 				continue
 			}
 			text, source, err := w.read(f.name)
-			base := w.files[f.target]
-			if holdsConfig[f.target] || !f.isPatch && mentionsConfig(text) || base != nil && slices.ContainsFunc(base.resources, host.IsConfig) {
+			if holdsConfig[f.target] || !f.isPatch && mentionsConfig(text) || len(w.files[f.target].configs()) > 0 {
 				files[f.name], holdsConfig[f.target] = overlay.File{Text: text, Source: source}, true
 			} else {
 				ignored = cmp.Or(ignored, source.String())

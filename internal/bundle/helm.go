@@ -130,13 +130,13 @@ func (w *work) runChart() (crds, items []*yaml.RNode, err error) {
 		return nil, nil, err
 	}
 	w.downloaded = loaded.Downloaded
-	output, err := w.renderChart(loaded, w.chart.source)
-	if err != nil {
-		return nil, nil, err
-	}
 	dir := path.Join(w.dir, path.Base(loaded.Name()))
 	if w.chart.local != nil {
 		dir = w.chart.local.Path
+	}
+	output, err := w.renderChart(loaded, w.chart.source, func(name string) filters.Source { return w.repo.folder.Source(path.Join(dir, name)) })
+	if err != nil {
+		return nil, nil, err
 	}
 	crds, crdsErr := w.resourcesOf(dir, output.CRDs, "")
 	items, err = w.resourcesOf(dir, output.Templates, "rendered")
@@ -144,7 +144,7 @@ func (w *work) runChart() (crds, items []*yaml.RNode, err error) {
 	return crds, items, errors.Join(crdsErr, err)
 }
 
-func (w *work) renderChart(loaded chart.Chart, source filters.Source) (chart.Output, error) {
+func (w *work) renderChart(loaded chart.Chart, source filters.Source, sourceOf func(template string) filters.Source) (chart.Output, error) {
 	merged, err := w.helmValues()
 	if err != nil {
 		return chart.Output{}, err
@@ -155,6 +155,9 @@ func (w *work) renderChart(loaded chart.Chart, source filters.Source) (chart.Out
 	})
 	for _, warning := range output.Warnings {
 		w.record.Warn(source.Messagef(filters.ID{}, "", "%s", warning))
+	}
+	if fault, ok := errors.AsType[*chart.Error](err); ok {
+		err = sourceOf(fault.Path).At(fault.Line).Messagef(filters.ID{}, "", "%s", fault.Cause)
 	}
 	return output, source.Locate(filters.ID{}, err)
 }

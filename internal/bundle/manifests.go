@@ -8,8 +8,8 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/bundle/parallel"
 	"github.com/strata-krm/strata/internal/manifest"
+	"github.com/strata-krm/strata/internal/parallel"
 	"github.com/strata-krm/strata/internal/tree"
 	"github.com/strata-krm/strata/internal/yamlio"
 )

@@ -60,7 +60,7 @@ func (b *bundle) isTemplate(name string) bool {
 		return false
 	}
 	f := b.files[name]
-	return f == nil || f.own && f.chartDir == "" && !b.valuesFiles[name] && !slices.ContainsFunc(f.resources, host.IsConfig)
+	return f == nil || f.own && f.chartDir == "" && !b.valuesFiles[name] && len(f.configs()) == 0
 }
 
 // templatesWith returns, for each template, the file that it comes from and then the patches that come after that.
@@ -90,7 +90,7 @@ func (w *work) templates(files map[string]overlay.File) ([]*yaml.RNode, error) {
 	if w.values == nil {
 		return nil, nil
 	}
-	texts, parts := map[string][]byte{}, map[string]overlayFile{}
+	texts, sources, parts := map[string][]byte{}, map[string]filters.Source{}, map[string]overlayFile{}
 	for _, layers := range w.templatesWith(w.overlays) {
 		for _, f := range layers {
 			name := f.target
@@ -105,7 +105,7 @@ func (w *work) templates(files map[string]overlay.File) ([]*yaml.RNode, error) {
 		if err != nil {
 			return nil, err
 		}
-		if texts[name] = text; !isManifest(name) {
+		if texts[name], sources[name] = text, source; !isManifest(name) {
 			w.warnOfFleet(w.record, source.Messagef(filters.ID{}, "", "this file is used; Fleet would leave it out, since the bundle has no %s", chartFile))
 		}
 	}
@@ -113,15 +113,14 @@ func (w *work) templates(files map[string]overlay.File) ([]*yaml.RNode, error) {
 	if err != nil {
 		return nil, w.source.Locate(filters.ID{}, err)
 	}
-	output, err := w.renderChart(loaded, w.repo.folder.Source(path.Join(w.dir, templatesDir)))
+	output, err := w.renderChart(loaded, w.repo.folder.Source(path.Join(w.dir, templatesDir)), func(name string) filters.Source { return sources[name] })
 	if err != nil {
 		return nil, err
 	}
 	var items []*yaml.RNode
 	var faults []error
 	for _, rendered := range output.Templates {
-		part := parts[rendered.Path]
-		_, source, _ := w.read(part.name)
+		part, source := parts[rendered.Path], sources[rendered.Path]
 		if source.Stream = "rendered"; part.isPatch {
 			files[part.name] = overlay.File{Text: rendered.Text, Source: source}
 			continue

@@ -7,8 +7,8 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/bundle/parallel"
 	"github.com/strata-krm/strata/internal/fleet"
+	"github.com/strata-krm/strata/internal/parallel"
 )
 
 // Result is what a cluster gets.

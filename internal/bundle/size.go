@@ -10,7 +10,7 @@ import (
 	"sync"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/bundle/parallel"
+	"github.com/strata-krm/strata/internal/parallel"
 	"github.com/strata-krm/strata/internal/yamlio"
 )
 
@@ -32,7 +32,7 @@ func (w *work) warnOfSize() {
 	}
 	downloaded := fileSize{"the remote chart", int64(w.downloaded)}
 	var sizes []fileSize
-	// Each measure is slower than the one before, and gives less.
+	// Most bundles are small enough before they are compressed.
 	for _, measure := range w.measures {
 		if sizes = append(slices.Clone(measure()), downloaded); total(sizes) <= maxBundleSize {
 			return
@@ -79,9 +79,15 @@ func (c *counter) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
+// compressor is kept from file to file, since its tables cost more than a small file does.
+type compressor struct {
+	*gzip.Writer
+	buffer [32 << 10]byte
+}
+
 // gzipper compresses files one by one, as Fleet does.
 func (b *bundle) gzipper() func(*file) int64 {
-	writers := sync.Pool{New: func() any { return gzip.NewWriter(nil) }}
+	compressors := sync.Pool{New: func() any { return &compressor{Writer: gzip.NewWriter(nil)} }}
 	return func(f *file) int64 {
 		reader, err := b.repo.folder.Stream(f.Entry)
 		if err != nil {
@@ -89,11 +95,11 @@ func (b *bundle) gzipper() func(*file) int64 {
 		}
 		defer reader.Close()
 		var size counter
-		writer := writers.Get().(*gzip.Writer)
-		defer writers.Put(writer)
-		writer.Reset(&size)
-		_, _ = io.Copy(writer, io.LimitReader(reader, yamlio.DefaultMaxBytes)) // what was read is size enough for a warning
-		_ = writer.Close()
+		c := compressors.Get().(*compressor)
+		defer compressors.Put(c)
+		c.Reset(&size)
+		_, _ = io.CopyBuffer(c, io.LimitReader(reader, yamlio.DefaultMaxBytes), c.buffer[:]) // what was read is size enough for a warning
+		_ = c.Close()
 		return int64(size)
 	}
 }

@@ -4,7 +4,7 @@ package outdir
 
 import (
 	"bytes"
-	"crypto/rand"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -15,6 +15,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/strata-krm/strata/internal/parallel"
 )
 
 // File is a rendered file.
@@ -185,10 +187,12 @@ func (p *plan) apply(root *os.Root) error {
 			return err
 		}
 	}
-	for _, file := range p.writes {
-		if err := replace(root, path.Join(file.Owner, file.Name), file.Text, file.Private); err != nil {
-			return err
-		}
+	faults := make([]error, len(p.writes))
+	parallel.Each(len(p.writes), func(i int) {
+		faults[i] = replace(root, path.Join(p.writes[i].Owner, p.writes[i].Name), p.writes[i].Text, p.writes[i].Private)
+	})
+	if err := cmp.Or(faults...); err != nil { // a full disk fails them all alike
+		return err
 	}
 	for _, name := range p.Removed {
 		if err := root.Remove(name); err != nil {
@@ -210,42 +214,4 @@ func removeEmptyParents(root *os.Root, name string) {
 			return
 		}
 	}
-}
-
-// scratchDir holds files until they are whole.
-const scratchDir = ".strata-tmp"
-
-// Replace gives a file in dir new content, all at once.
-func Replace(dir, name string, text []byte) error {
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return err
-	}
-	root, err := os.OpenRoot(dir)
-	if err != nil {
-		return err
-	}
-	defer root.Close()
-	return errors.Join(replace(root, name, text, false), root.RemoveAll(scratchDir))
-}
-
-func replace(root *os.Root, name string, text []byte, private bool) error {
-	mode := fs.FileMode(0o644)
-	if private {
-		mode = 0o600
-	}
-	scratch := path.Join(scratchDir, rand.Text())
-	err := root.MkdirAll(scratchDir, 0o700)
-	if err == nil {
-		err = root.WriteFile(scratch, text, mode)
-	}
-	if err == nil {
-		err = root.MkdirAll(path.Dir(name), 0o755)
-	}
-	if err == nil {
-		err = root.Rename(scratch, name)
-	}
-	if cause := errors.Unwrap(err); cause != nil {
-		return fmt.Errorf("%s: %w", name, cause)
-	}
-	return err
 }

@@ -8,6 +8,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"helm.sh/helm/v4/pkg/chart/common"
@@ -71,12 +72,33 @@ func (c Chart) Render(release Release) (Output, error) {
 	if err == nil {
 		return output, nil
 	}
-	if errors.Is(err, bounded.ErrLimit) {
+	if err == bounded.ErrTooSlow { //nolint:errorlint // unwrapped, it means that the templates may still be changing the chart
 		return Output{}, err
 	}
 	// Text that the chart itself spells out is part of the message, not a secret.
 	text := redact.Text(withoutValues(err.Error()), append(secrets, defaultsOf(c.Chart)...), func(text string) bool { return mentions(c.Chart, text) })
-	return Output{}, errors.New(strings.Join(strings.Fields(text), " "))
+	return Output{}, c.placed(strings.Join(strings.Fields(text), " "))
+}
+
+// Error is a fault at a line of a template.
+type Error struct {
+	// Path is the template's, inside the chart.
+	Path  string
+	Line  int
+	Cause string
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("%s:%d: %s", e.Path, e.Line, e.Cause) }
+
+var templatePlace = regexp.MustCompile(`^(?:template: |\w+ error at \()?([^\s:]+):(\d+)(?::\d+)?\)?:? (?:executing "[^"]*" )?(.*)$`)
+
+func (c Chart) placed(text string) error {
+	parts := templatePlace.FindStringSubmatch(text)
+	if parts == nil || !strings.HasPrefix(parts[1], c.Name()+"/") {
+		return errors.New(text)
+	}
+	line, _ := strconv.Atoi(parts[2])
+	return &Error{Path: c.inside(parts[1]), Line: line, Cause: parts[3]}
 }
 
 func (c Chart) render(release Release, guard *bounded.Guard) (output Output, err error) {

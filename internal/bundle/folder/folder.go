@@ -3,8 +3,10 @@
 package folder
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"path"
 	"slices"
@@ -149,7 +151,7 @@ func (f *Folder) Read(file *Entry) ([]byte, error) {
 	if text, known := f.texts[file.Path]; known {
 		return text, nil
 	}
-	reader, err := f.Stream(file)
+	reader, err := f.open(file)
 	if err != nil {
 		return nil, err
 	}
@@ -163,7 +165,21 @@ func (f *Folder) Read(file *Entry) ([]byte, error) {
 }
 
 // Stream opens a file outside the budget, for a caller that keeps none of it.
-func (f *Folder) Stream(file *Entry) (fs.File, error) {
+func (f *Folder) Stream(file *Entry) (io.ReadCloser, error) {
+	if text, known := f.cached(file); known {
+		return io.NopCloser(bytes.NewReader(text)), nil
+	}
+	return f.open(file)
+}
+
+func (f *Folder) cached(file *Entry) ([]byte, bool) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	text, known := f.texts[file.Path]
+	return text, known
+}
+
+func (f *Folder) open(file *Entry) (fs.File, error) {
 	switch {
 	case file.Err != nil:
 		return nil, file.Err
@@ -179,10 +195,7 @@ func (f *Folder) Stream(file *Entry) (fs.File, error) {
 
 // Size returns the length of a file, or 0 if it is not known.
 func (f *Folder) Size(file *Entry) int64 {
-	f.mutex.Lock()
-	text, known := f.texts[file.Path]
-	f.mutex.Unlock()
-	if known || !file.regular {
+	if text, known := f.cached(file); known || !file.regular {
 		return int64(len(text))
 	}
 	info, err := fs.Stat(f.fsys, file.Real)

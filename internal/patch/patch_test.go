@@ -8,7 +8,9 @@ import (
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/strategicpatch"
+	"k8s.io/client-go/kubernetes/scheme"
 	"pgregory.net/rapid"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -49,6 +51,15 @@ func TestCases(t *testing.T) {
 			testkit.Same(t, strings.Join(lines, " "), c.Lines)
 		}
 	})
+}
+
+func TestOtherLibrariesCannotMakeAKindBuiltIn(t *testing.T) {
+	scheme.Scheme.AddKnownTypeWithName(schema.GroupVersionKind{Group: "x.io", Version: "v1", Kind: "Added"}, &corev1.Pod{})
+	result, err := patch.Apply(testkit.Node(t, "{apiVersion: x.io/v1, kind: Added, metadata: {finalizers: [a]}}"), testkit.Node(t, "metadata: {finalizers: [b]}"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	testkit.Same(t, tree.JSON(tree.Get(result.Document, "metadata", "finalizers")), `["b"]`)
 }
 
 type object = map[string]any

@@ -2,8 +2,11 @@ package patch
 
 import (
 	"slices"
+	"sync"
 
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/apimachinery/pkg/util/strategicpatch"
 	"k8s.io/client-go/kubernetes/scheme"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -17,8 +20,15 @@ type openSchema struct {
 	known strategicpatch.LookupPatchMeta // nil below an unknown field
 }
 
+// builtInKinds is a scheme of our own, because other libraries add to client-go's.
+var builtInKinds = sync.OnceValue(func() *runtime.Scheme {
+	kinds := runtime.NewScheme()
+	utilruntime.Must(scheme.AddToScheme(kinds))
+	return kinds
+})
+
 func schemaOf(resource *yaml.Node) (s openSchema, builtIn bool) {
-	object, err := scheme.Scheme.New(schema.FromAPIVersionAndKind(tree.Text(resource, "apiVersion"), tree.Text(resource, "kind")))
+	object, err := builtInKinds().New(schema.FromAPIVersionAndKind(tree.Text(resource, "apiVersion"), tree.Text(resource, "kind")))
 	if err != nil {
 		return openSchema{}, false
 	}

@@ -14,22 +14,17 @@ import (
 // has the reference's text among its previous names. This file reads that
 // history as kustomize does, and leaves it such that kustomize agrees with Follow.
 
-const (
-	prefixesKey = "internal.config.kubernetes.io/prefixes"
-	suffixesKey = "internal.config.kubernetes.io/suffixes"
-)
-
 // chooseAsKustomize narrows found[start:] to those that once had the name, and then to those from the referrer's own base.
 func chooseAsKustomize(found []*entry, start int, referrer *yaml.RNode, name string) []*entry {
 	if len(found)-start < 2 || !host.FromKustomizeBuild(referrer) {
 		return found
 	}
 	found = prefer(found, start, func(e *entry) bool { return e.wasNamed(name) })
-	prefixes, suffixes := host.Annotation(referrer, prefixesKey), host.Annotation(referrer, suffixesKey)
+	prefixes, suffixes := host.Annotation(referrer, host.Prefixes), host.Annotation(referrer, host.Suffixes)
 	for _, allowNone := range [...]bool{true, false} {
 		found = prefer(found, start, func(e *entry) bool {
-			return endAlike(prefixes, host.Annotation(e.item, prefixesKey), allowNone) &&
-				endAlike(suffixes, host.Annotation(e.item, suffixesKey), allowNone)
+			return endAlike(prefixes, host.Annotation(e.item, host.Prefixes), allowNone) &&
+				endAlike(suffixes, host.Annotation(e.item, host.Suffixes), allowNone)
 		})
 	}
 	return found

@@ -16,10 +16,7 @@ import (
 	"github.com/strata-krm/strata/internal/tree"
 )
 
-const (
-	accountAnnotation = "kubernetes.io/service-account.name"
-	needsHashSuffix   = "internal.config.kubernetes.io/needsHashSuffix"
-)
+const accountAnnotation = "kubernetes.io/service-account.name"
 
 // digest returns the hash in a generated name. Users' clusters hold these
 // names, so what it reads and how must never change: see docs/renames.md.
@@ -117,7 +114,7 @@ func (h *hasher) finalName(target *yaml.RNode, referrer *plan, field string) str
 		h.complete(p)
 		name = p.name
 	}
-	if host.Annotation(target, needsHashSuffix) == "" {
+	if host.Annotation(target, host.NeedsHashSuffix) == "" {
 		return name
 	}
 	// kustomize adds its own hash later. Ours changes whenever that one does.

@@ -104,7 +104,7 @@ func IsBookkeeping(key string) bool {
 	case legacy + "path", legacy + "index", "config.k8s.io/id", kustomizeID, Applied:
 		return true
 	}
-	return strings.HasPrefix(key, internal)
+	return strings.HasPrefix(key, internal) || strings.HasPrefix(key, "internal.config.k8s.io/") // kpt has used both
 }
 
 // Overwrite gives item the content of replacement, and keeps the bookkeeping that item has.
@@ -126,7 +126,7 @@ func Copy(item *yaml.RNode) *yaml.RNode {
 	tree.Walk(copied.YNode(), func(n *yaml.Node) { n.Anchor, n.Alias = "", nil })
 	DeleteAnnotations(copied, func(key string) bool {
 		switch key {
-		case needsHashSuffix, internal + "prefixes", internal + "suffixes", internal + "seqindent":
+		case NeedsHashSuffix, Prefixes, Suffixes, internal + "seqindent":
 			return false
 		}
 		return IsBookkeeping(key) || key == "internal.kpt.dev/upstream-identifier"

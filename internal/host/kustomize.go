@@ -11,9 +11,15 @@ import (
 	"github.com/strata-krm/strata/internal/yamlio"
 )
 
+// What kustomize notes of the changes that it has made or will make to a name.
+const (
+	NeedsHashSuffix = internal + "needsHashSuffix"
+	Prefixes        = internal + "prefixes"
+	Suffixes        = internal + "suffixes"
+)
+
 const (
 	kustomizeID        = "kustomize.config.k8s.io/id"
-	needsHashSuffix    = internal + "needsHashSuffix"
 	previousNames      = internal + "previousNames"
 	previousNamespaces = internal + "previousNamespaces"
 	previousKinds      = internal + "previousKinds"

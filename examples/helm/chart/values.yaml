@@ -1,0 +1,2 @@
+image: example.com/agent:1.0
+workers: 2

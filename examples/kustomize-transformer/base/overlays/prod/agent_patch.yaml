@@ -1,0 +1,5 @@
+kind: DaemonSet
+metadata:
+  name: agent
+spec:
+  minReadySeconds: 30

@@ -1,0 +1,215 @@
+# Each package is rendered in place twice, and the second render must change no file.
+# Then `edits` are made to it and to a fresh copy, and both must render to the same files, or `error` must be the refusal.
+# A Kptfile is written as its list of configs.
+
+node overrides, one edited and one removed:
+  files:
+    Kptfile: strata.yaml
+    agent.yaml: &agent |
+      # The node agent.
+      apiVersion: apps/v1
+      kind: DaemonSet
+      metadata:
+        name: agent
+      spec:
+        selector:
+          matchLabels: {app: agent}
+        template:
+          metadata:
+            labels: {app: agent}
+          spec:
+            containers:
+            - name: agent
+              image: example.com/agent:1.0 # pinned
+            volumes:
+            - name: etc
+              configMap:
+                name: etc
+    etc.yaml: &etc |
+      apiVersion: v1
+      kind: ConfigMap
+      metadata:
+        name: etc
+      data:
+        agent.conf: |
+          [main]
+          workers = 2
+    strata.yaml: &overrides |
+      apiVersion: strata.krm/v1alpha1
+      kind: Strata
+      metadata:
+        name: nodes
+      spec:
+        nodeOverrides:
+          agent:
+            exclusive: true
+            labels:
+            - {name: big, label: {key: pool, values: [big]}, conf: {agent: {main: {workers: 16}}}}
+            hosts:
+            - {name: edge-1, conf: {agent: {main: {workers: 1}}}}
+  edits:
+  - {file: strata.yaml, old: "workers: 16", new: "workers: 32"}
+  - {file: strata.yaml, old: "      - {name: edge-1, conf: {agent: {main: {workers: 1}}}}\n", new: ""}
+
+all overrides removed:
+  files: {Kptfile: strata.yaml, agent.yaml: *agent, etc.yaml: *etc, strata.yaml: *overrides}
+  edits:
+  - {file: strata.yaml, new: "apiVersion: strata.krm/v1alpha1\nkind: Strata\nmetadata:\n  name: nodes\n"}
+
+a config that gets another name:
+  files: {Kptfile: strata.yaml, agent.yaml: *agent, etc.yaml: *etc, strata.yaml: *overrides}
+  edits:
+  - {file: strata.yaml, old: "name: nodes", new: "name: other"}
+
+a swap, with a reference that the user adds afterwards:
+  files:
+    Kptfile: strata.yaml
+    agent.yaml: *agent
+    etc.yaml: *etc
+    spare.yaml: "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: spare\n"
+    strata.yaml: |
+      apiVersion: strata.krm/v1alpha1
+      kind: Strata
+      metadata:
+        name: swap
+      spec:
+        renames:
+        - {kind: ConfigMap, name: etc, to: spare}
+        - {kind: ConfigMap, name: spare, to: etc}
+  edits:
+  - {file: agent.yaml, old: "      volumes:\n", new: "      volumes:\n      - name: tmp\n        emptyDir: {}\n"}
+
+a hash follows the content through two functions:
+  files:
+    Kptfile: strata.yaml names.yaml
+    agent.yaml: *agent
+    etc.yaml: *etc
+    strata.yaml: *overrides
+    names.yaml: &names |
+      apiVersion: strata.krm/v1alpha1
+      kind: Strata
+      metadata:
+        name: names
+      spec:
+        renames:
+        - {kind: ConfigMap, hash: true}
+        - {kind: DaemonSet, prefix: eu-}
+  edits:
+  - {file: etc.yaml, old: "workers = 2", new: "workers = 2\n    debug = true"}
+
+a subpackage and its parent with configs of one name:
+  files:
+    Kptfile: strata.yaml
+    strata.yaml: |
+      apiVersion: strata.krm/v1alpha1
+      kind: Strata
+      metadata:
+        name: nodes
+      spec:
+        renames:
+        - {kind: ConfigMap, prefix: eu-}
+    sub/Kptfile: strata.yaml
+    sub/agent.yaml: *agent
+    sub/etc.yaml: *etc
+    sub/strata.yaml: *overrides
+  edits:
+  - {file: strata.yaml, old: eu-, new: us-}
+  - {file: sub/strata.yaml, old: edge-1, new: edge-2}
+
+a template that is edited, beside two functions:
+  files:
+    Kptfile: strata.yaml names.yaml
+    agent.yaml: *agent
+    etc.yaml: *etc
+    strata.yaml: *overrides
+    names.yaml: *names
+    namespaces.yaml: &namespaces "apiVersion: v1\nkind: Namespace\nmetadata:\n  name: shop\n---\napiVersion: v1\nkind: Namespace\nmetadata:\n  name: blog\n"
+    teams.yaml: &teams |
+      apiVersion: automation.kubensync.com/v1alpha1
+      kind: ManagedResource
+      metadata:
+        name: teams
+      spec:
+        namespaceSelector: {regex: shop|blog}
+        template:
+          literal: |
+            apiVersion: v1
+            kind: ConfigMap
+            metadata:
+              name: team
+              namespace: {{ .Namespace.Name }}
+  edits:
+  - {file: teams.yaml, old: shop|blog, new: shop}
+
+a template that is removed gives back what it replaced:
+  files:
+    Kptfile: strata.yaml
+    strata.yaml: &empty "apiVersion: strata.krm/v1alpha1\nkind: Strata\nmetadata:\n  name: s\n"
+    namespaces.yaml: *namespaces
+    teams.yaml: *teams
+    own.yaml: "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: team\n  namespace: shop\ndata:\n  k: mine\n"
+  edits:
+  - {file: teams.yaml}
+
+a Secret that a template replaced cannot be given back:
+  files:
+    Kptfile: strata.yaml
+    strata.yaml: *empty
+    namespaces.yaml: *namespaces
+    teams.yaml: |
+      apiVersion: automation.kubensync.com/v1alpha1
+      kind: ManagedResource
+      metadata:
+        name: teams
+      spec:
+        template:
+          literal: "{apiVersion: v1, kind: Secret, metadata: {name: team, namespace: {{ .Namespace.Name }} }}"
+    own.yaml: "apiVersion: v1\nkind: Secret\nmetadata:\n  name: team\n  namespace: shop\nstringData:\n  k: hunter2\n"
+  edits:
+  - {file: teams.yaml}
+  error: what it held was not kept
+
+an overlay that adds, patches and deletes, under node overrides:
+  files: &overlaid
+    Kptfile: strata.yaml
+    agent.yaml: *agent
+    etc.yaml: *etc
+    old.yaml: "apiVersion: v1\nkind: ServiceAccount\nmetadata:\n  name: old\n"
+    overlays/prod/new.yaml: "apiVersion: v1\nkind: ServiceAccount\nmetadata:\n  name: new\n"
+    overlays/prod/old_patch.yaml: "apiVersion: v1\nkind: ServiceAccount\nmetadata:\n  name: old\n$patch: delete\n"
+    overlays/dev/new.yaml: "apiVersion: v1\nkind: ServiceAccount\nmetadata:\n  name: dev\n"
+    strata.yaml: |
+      apiVersion: strata.krm/v1alpha1
+      kind: Strata
+      metadata:
+        name: s
+      spec:
+        overlays: [prod]
+        files:
+          overlays/prod/agent_patch.yaml: |
+            - {op: add, path: /spec/template/spec/volumes/-, value: {name: tmp, emptyDir: {}}}
+        nodeOverrides:
+          agent:
+            hosts:
+            - {name: edge-1, conf: {agent: {main: {workers: 1}}}}
+  edits:
+  - {file: strata.yaml, old: edge-1, new: edge-2}
+  - {file: overlays/dev/new.yaml, old: "name: dev", new: "name: lab"}
+
+an edited overlay is refused:
+  files: *overlaid
+  edits:
+  - {file: overlays/prod/new.yaml, old: "name: new", new: "name: newer"}
+  error: have changed since they were applied in place
+
+another overlay is refused:
+  files: *overlaid
+  edits:
+  - {file: strata.yaml, old: "[prod]", new: "[dev]"}
+  error: and now [dev] are selected
+
+no overlay is refused:
+  files: *overlaid
+  edits:
+  - {file: strata.yaml, old: "[prod]", new: "[]"}
+  error: kpt fn render -o

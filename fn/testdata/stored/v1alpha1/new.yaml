@@ -1,0 +1,6 @@
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: new
+  annotations:
+    strata.krm/applied: '[{"by":"strata.yaml#s","overlays":{"bundle":".","names":["prod"],"digest":"086bc51517f2ee49"}}]'

@@ -39,9 +39,9 @@ func dropDuplicates(items []*yaml.RNode, record *filters.Record) ([]*yaml.RNode,
 		case earlier == nil:
 			first[id] = item
 		case tree.Equal(earlier.YNode(), item.YNode()):
-			record.Warn(record.Messagef(item, "", "is the same as the one in %s, and is printed once", record.Origin(earlier).Source))
+			record.Warn(record.Messagef(item, "", "is printed once; %s defines the same", record.Origin(earlier).Source))
 		default:
-			faults = append(faults, record.Messagef(item, "", "is defined twice, differently; the other is in %s", record.Origin(earlier).Source))
+			faults = append(faults, record.Messagef(item, "", "is defined twice; %s defines it differently", record.Origin(earlier).Source))
 		}
 		return earlier != nil
 	})

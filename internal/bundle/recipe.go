@@ -135,7 +135,7 @@ func (b *bundle) chooseOverlays(resolution fleet.Resolution, record *filters.Rec
 			chosen = append(chosen, selected{overlay.Name{Name: path.Clean(name), Source: source}, byFleet})
 		case !everywhere || len(b.repo.bundles) == 1:
 			faults = append(faults, record.Mistake(source.Messagef(filters.ID{}, "", "overlay %q has no files in %s, which Fleet would ignore; %s",
-				name, b.repo.folder.Source(path.Join(b.dir, overlaysDir)), strict.Suggest(name, slices.Collect(maps.Keys(b.overlayNames))))))
+				name, b.repo.folder.Source(path.Join(b.dir, overlaysDir, name)), strict.Suggest(name, slices.Collect(maps.Keys(b.overlayNames))))))
 		case !slices.ContainsFunc(b.repo.bundles, has):
 			faults = append(faults, record.Mistake(source.Messagef(filters.ID{}, "", "no bundle has the overlay %q; %s", name, strict.Suggest(name, b.repo.overlayNames()))))
 		}

@@ -172,8 +172,8 @@ func maxInput() (int64, error) {
 		return 0, nil
 	}
 	size, err := resource.ParseQuantity(strings.TrimSuffix(strings.ReplaceAll(text, " ", ""), "B"))
-	if limit, whole := size.AsInt64(); err == nil && whole && limit > 0 && limit < 1<<62 {
-		return limit, nil
+	if limit := size.AsApproximateFloat64(); err == nil && limit >= 1 && limit < 1<<62 {
+		return size.Value(), nil
 	}
 	return 0, usageErrorf("STRATA_MAX_INPUT is %q, not a size such as 256MiB", text)
 }

@@ -67,6 +67,8 @@ func DecodeLeniently(node *yaml.Node) (Config, []*tree.Error, error) {
 			key.Message = "counts only in a customization, so the bundle is deployed, as in Fleet"
 		case isInSelector(key.Field):
 			key.Message += " (Fleet would ignore it, and match more clusters)"
+		case !strings.HasSuffix(key.Message, "?"):
+			key.Message = "unknown field; it is ignored, as in Fleet"
 		}
 	}
 	config.node = node

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"runtime/metrics"
 	"sync/atomic"
 	"time"
 )
@@ -15,13 +16,14 @@ const (
 	MaxTime  = 10 * time.Second
 )
 
-// ErrLimit is in every error that a limit causes.
-var ErrLimit = errors.New("past the limit")
+// Helm does not show its output as it grows, so a runaway loop is known by its memory.
+const maxHeapGrowth = 512 << 20
 
 // The errors of the limits.
 var (
-	ErrTooLarge = fmt.Errorf("a template's result is %w of 16 MiB", ErrLimit)
-	ErrTooSlow  = fmt.Errorf("the templates run %w of 10 s", ErrLimit)
+	ErrTooLarge = errors.New("a template's result is past the limit of 16 MiB")
+	// ErrRunaway says that the job may still be running, and using what it was given.
+	ErrRunaway = errors.New("the templates are past the limit of 10 s or of 512 MiB of memory")
 )
 
 // Guard stops the templates of one run.
@@ -29,7 +31,7 @@ type Guard struct {
 	expired atomic.Bool
 }
 
-// Run returns what job does, or an error if it panics or passes MaxTime. Go cannot stop a
+// Run returns what job does, or an error if it panics or runs away. Go cannot stop a
 // template, so one that is late runs on until it calls a function of the guard or writes to a Buffer.
 func Run[T any](job func(*Guard) (T, error)) (T, error) { return runFor(MaxTime, job) }
 
@@ -48,21 +50,31 @@ func runFor[T any](limit time.Duration, job func(*Guard) (T, error)) (T, error) 
 		value, err := job(guard)
 		done <- outcome{value, err}
 	}()
-	select {
-	case result := <-done:
-		return result.value, result.err
-	case <-time.After(limit):
-		guard.expired.Store(true)
-		var none T
-		return none, ErrTooSlow
+	ticks := time.NewTicker(limit / 500)
+	defer ticks.Stop()
+	for start, heap := time.Now(), liveHeap(); time.Since(start) < limit && liveHeap() < heap+maxHeapGrowth; {
+		select {
+		case result := <-done:
+			return result.value, result.err
+		case <-ticks.C:
+		}
 	}
+	guard.expired.Store(true)
+	var none T
+	return none, ErrRunaway
+}
+
+func liveHeap() uint64 {
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(sample)
+	return sample[0].Value.Uint64()
 }
 
 // admit refuses a size past the limit, and any size once the time is up.
 func (g *Guard) admit(size float64) error {
 	switch {
 	case g.expired.Load():
-		return ErrTooSlow
+		return ErrRunaway
 	case size > MaxBytes:
 		return ErrTooLarge
 	default:

@@ -2,8 +2,6 @@ package chart
 
 import (
 	"bytes"
-	"errors"
-	"io"
 	"regexp"
 	"slices"
 	"strings"
@@ -27,26 +25,14 @@ func (f File) Documents(budget *yamlio.Budget) (documents []*yaml.Node, repeated
 	if !bytes.HasSuffix(text, []byte("\n")) {
 		text = append(text, '\n')
 	}
-	documents, err = budget.Parse(text)
-	if err == nil || !strings.Contains(err.Error(), "is given twice") {
-		return documents, nil, err
-	}
-	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
-		var document yaml.Node
-		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
-			return documents, repeated, nil
-		} else if err != nil {
+	documents, err = yamlio.ParseVerbatim(text)
+	for _, document := range documents {
+		tree.Walk(document, func(n *yaml.Node) { repeated = append(repeated, keepLastKeys(n)...) })
+		if err := budget.Normalize(document); err != nil {
 			return nil, nil, err
 		}
-		if len(document.Content) == 0 || tree.IsNull(document.Content[0]) {
-			continue
-		}
-		tree.Walk(document.Content[0], func(n *yaml.Node) { repeated = append(repeated, keepLastKeys(n)...) })
-		if err := budget.Normalize(document.Content[0]); err != nil {
-			return nil, nil, err
-		}
-		documents = append(documents, document.Content[0])
 	}
+	return documents, repeated, err
 }
 
 // keepLastKeys returns a warning for each key that loses a different value.
@@ -55,6 +41,9 @@ func keepLastKeys(m *yaml.Node) (lost []*tree.Error) {
 		return nil
 	}
 	last := tree.Fields(m)
+	if 2*len(last) == len(m.Content) {
+		return nil
+	}
 	var kept []*yaml.Node
 	for key, value := range tree.Pairs(m) {
 		switch {

@@ -24,6 +24,9 @@ import (
 // DefaultKubeVersion is the version that Fleet's own dry run assumes.
 const DefaultKubeVersion = "v1.25.0"
 
+// wordsKept is how much of each end of a long error is shown.
+const wordsKept = 60
+
 // Release is what a chart is rendered with.
 type Release struct {
 	Name, Namespace string
@@ -72,12 +75,16 @@ func (c Chart) Render(release Release) (Output, error) {
 	if err == nil {
 		return output, nil
 	}
-	if err == bounded.ErrTooSlow { //nolint:errorlint // unwrapped, it means that the templates may still be changing the chart
+	if errors.Is(err, bounded.ErrRunaway) {
 		return Output{}, err
 	}
 	// Text that the chart itself spells out is part of the message, not a secret.
 	text := redact.Text(withoutValues(err.Error()), append(secrets, defaultsOf(c.Chart)...), func(text string) bool { return mentions(c.Chart, text) })
-	return Output{}, c.placed(strings.Join(strings.Fields(text), " "))
+	words := strings.Fields(text)
+	if len(words) > 2*wordsKept { // such as a thousand levels of include
+		words = slices.Concat(words[:wordsKept], []string{"..."}, words[len(words)-wordsKept:])
+	}
+	return Output{}, c.placed(strings.Join(words, " "))
 }
 
 // Error is a fault at a line of a template.

@@ -198,7 +198,7 @@ func (r run) fill(filled Filled) (Filled, error) {
 func (r run) blame(t *Template, err error) error {
 	const hint = `; where ${ is meant as text, write ${ "${" } or set helm.disablePreProcess`
 	cause := err.Error()
-	if !strings.HasPrefix(cause, "at <") && !strings.Contains(cause, bounded.ErrLimit.Error()) {
+	if !strings.HasPrefix(cause, "at <") && !strings.Contains(cause, "past the limit") {
 		cause += hint
 	}
 	var found *filters.Message

@@ -12,5 +12,6 @@ import (
 
 func main() {
 	log.SetOutput(io.Discard) // Helm logs values, which may be secrets
+	deferFirstCollection()
 	os.Exit(cli.Run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }

@@ -99,6 +99,9 @@ func ParseVerbatim(data []byte) ([]*yaml.Node, error) {
 	if isJSON(text) {
 		return parseJSON(text)
 	}
+	if documents, ok := parseInPieces(text, pieceSize); ok {
+		return documents, nil
+	}
 	return parseYAML(text)
 }
 

@@ -4,14 +4,13 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"runtime"
+	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"unicode/utf8"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/strata-krm/strata/internal/parallel"
 	"github.com/strata-krm/strata/internal/tree"
 )
 
@@ -62,16 +61,7 @@ func Elements(documents []*yaml.RNode) ([][]byte, error) {
 // encodeEach gives each document its own encoder, because one holds every event until it is closed.
 func encodeEach(documents []*yaml.RNode, encode func(*yaml.Node) ([]byte, error)) ([][]byte, error) {
 	texts, faults := make([][]byte, len(documents)), make([]error, len(documents))
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(documents)) {
-		workers.Go(func() {
-			for i := next.Add(1) - 1; i < int64(len(documents)); i = next.Add(1) - 1 {
-				texts[i], faults[i] = encode(documents[i].YNode())
-			}
-		})
-	}
-	workers.Wait()
+	parallel.Each(len(documents), func(i int) { texts[i], faults[i] = encode(documents[i].YNode()) })
 	if err := errors.Join(faults...); err != nil {
 		return nil, err
 	}
@@ -126,13 +116,18 @@ func isOddText(n *yaml.Node) bool {
 	if n.Style&yaml.DoubleQuotedStyle != 0 {
 		return false
 	}
-	if n.Style&yaml.FoldedStyle != 0 || !utf8.ValidString(n.Value) || strings.ContainsAny(n.Value, "\r\u0085\u2028\u2029") {
+	if n.Style&yaml.FoldedStyle != 0 || !utf8.ValidString(n.Value) || hasRareLineBreak(n.Value) {
 		return true
 	}
 	if n.Style&yaml.LiteralStyle == 0 && !strings.Contains(n.Value, "\n") {
 		return false
 	}
 	return n.Style&yaml.SingleQuotedStyle != 0 || n.Value == "" || n.Value[0] <= ' ' || strings.HasSuffix(n.Value, "\n\n")
+}
+
+// hasRareLineBreak looks for each in turn, which on long text is many times faster than strings.ContainsAny.
+func hasRareLineBreak(text string) bool {
+	return slices.ContainsFunc([]string{"\r", "\u0085", "\u2028", "\u2029"}, func(mark string) bool { return strings.Contains(text, mark) })
 }
 
 // safeSpelling returns a replacement for a scalar that the emitter is known to write wrongly, or nil.

@@ -1,0 +1,105 @@
+//go:build unix
+
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"runtime"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// command is one run of a program.
+type command struct {
+	args          []string
+	stdin, stdout string
+	// before is called ahead of each run, and is not measured.
+	before func()
+}
+
+// cost is what a run took.
+type cost struct {
+	Time   time.Duration
+	Memory int64 // peak resident bytes
+}
+
+func (c cost) String() string {
+	return fmt.Sprintf("%.1f ms, %d MB", c.Time.Seconds()*1000, c.Memory>>20)
+}
+
+const (
+	// A program is run again until it has had this many runs or this much time.
+	maxRuns    = 21
+	timeToEach = 10 * time.Second
+
+	observeFlag = "-observe"
+)
+
+// inTurn runs two commands alternately, and returns the median cost of each.
+func inTurn(first, second command) (cost, cost) {
+	var costs [2][]cost
+	var spent [2]time.Duration
+	for range maxRuns {
+		for i, c := range []command{first, second} {
+			if spent[i] < timeToEach {
+				took := c.run()
+				costs[i], spent[i] = append(costs[i], took), spent[i]+took.Time
+			}
+		}
+	}
+	return median(costs[0]), median(costs[1])
+}
+
+func median(costs []cost) cost {
+	var times []time.Duration
+	var peaks []int64
+	for _, c := range costs {
+		times, peaks = append(times, c.Time), append(peaks, c.Memory)
+	}
+	slices.Sort(times)
+	slices.Sort(peaks)
+	return cost{times[len(costs)/2], peaks[len(costs)/2]}
+}
+
+// run starts the program through a fresh copy of this one, because Linux counts a parent's peak memory into its child's.
+func (c command) run() cost {
+	if c.before != nil {
+		c.before()
+	}
+	var stderr strings.Builder
+	observer := exec.Command(get(os.Executable()), slices.Concat([]string{observeFlag, c.stdin, c.stdout}, c.args)...)
+	observer.Stderr = &stderr
+	report, err := observer.Output()
+	if err != nil {
+		must(fmt.Errorf("%s: %w\n%s", strings.Join(c.args, " "), err, &stderr))
+	}
+	var took cost
+	must(json.Unmarshal(report, &took))
+	return took
+}
+
+// observe runs a program and prints its cost. args are the files of its input, or "", and output, then its command line.
+func observe(args []string) error {
+	program := exec.Command(args[2], args[3:]...)
+	if args[0] != "" {
+		program.Stdin = get(os.Open(args[0]))
+	}
+	program.Stdout, program.Stderr = get(os.Create(args[1])), os.Stderr
+	start := time.Now()
+	if err := program.Run(); err != nil {
+		return err
+	}
+	took := cost{Time: time.Since(start)}
+	if usage, known := program.ProcessState.SysUsage().(*syscall.Rusage); known {
+		took.Memory = int64(usage.Maxrss) //nolint:unconvert // 32 bits on some systems
+	}
+	if runtime.GOOS != "darwin" {
+		took.Memory <<= 10
+	}
+	return json.NewEncoder(os.Stdout).Encode(took)
+}

@@ -38,6 +38,7 @@ func (f *renderFlags) renderOnChanges(ctx context.Context, dir string, cluster *
 			snapshot := cluster.Snapshot(ctx)
 			f.lookup = snapshot
 			err := offline()
+			f.lookup = nil // it holds Secrets
 			watcher.Follow(snapshot, err == nil)
 			return err
 		}

@@ -7,12 +7,9 @@ import (
 	"strings"
 	"sync"
 
-	"sigs.k8s.io/kustomize/kyaml/yaml"
-
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/bundle/folder"
 	"github.com/strata-krm/strata/internal/fleet"
-	"github.com/strata-krm/strata/internal/host"
 )
 
 const (
@@ -52,23 +49,6 @@ type bundle struct {
 	sort         sync.Once
 	names        []string
 	measures     []func() []fileSize
-}
-
-// file is a file that a bundle loads.
-type file struct {
-	*folder.Entry
-	// name is the path inside the bundle.
-	name string
-	// own is false for a file of a nested bundle.
-	own bool
-	// chartDir is the innermost directory with a Chart.yaml that holds the file, or "".
-	chartDir string
-
-	parse     sync.Once
-	resources []*yaml.RNode
-	mayConfig bool // its text names a config's kind
-	kptOrKust bool // it holds a document for kustomize or kpt
-	err       error
 }
 
 // inlineFile is a file that a config or a carrier ConfigMap supplies.
@@ -118,24 +98,6 @@ func (b *bundle) nearest(name string, markers ...string) string {
 		}
 	}
 	return ""
-}
-
-// isLoose reports whether f may hold resources or configs as they are written.
-func (f *file) isLoose() bool {
-	if !f.own || !isManifest(f.name) {
-		return false
-	}
-	inChart, inside := folder.Inside(f.chartDir, f.name)
-	first, _, _ := strings.Cut(inChart, "/")
-	return f.chartDir == "" || !inside || !slices.Contains([]string{chartFile, "values.yaml", templatesDir, "charts", "crds"}, first)
-}
-
-// configs returns those in a file, which may be nil, before any overlay.
-func (f *file) configs() []*yaml.RNode {
-	if f == nil || isBelow(overlaysDir, f.name) { // which a build may be parsing
-		return nil
-	}
-	return slices.DeleteFunc(slices.Clone(f.resources), func(item *yaml.RNode) bool { return !host.IsConfig(item) })
 }
 
 func (b *bundle) isForFleet() bool {

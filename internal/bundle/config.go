@@ -91,7 +91,7 @@ func (b *bundle) findConfigs() []config {
 	var faults []error
 	for _, f := range b.ordered {
 		source := b.repo.folder.Source(f.Path)
-		for _, item := range f.resources {
+		for _, item := range f.configs {
 			if host.IsCarrier(item) {
 				faults = append(faults, b.addCarried(item, source.At(item.YNode().Line)))
 			}

@@ -174,7 +174,7 @@ func isYAML(f *file) bool { return isManifest(f.name) && path.Ext(f.name) != ".j
 
 // mayGiveResources reports whether a file makes a directory with no fleet.yaml worth building.
 func mayGiveResources(f *file) bool {
-	return len(f.resources) > 0 || f.err != nil && isYAML(f) || f.name == chartFile || slices.Contains(kustomize.FileNames(), f.name) ||
+	return f.holdsResources || f.err != nil && isYAML(f) || f.name == chartFile || slices.Contains(kustomize.FileNames(), f.name) ||
 		isManifest(f.name) && (isBelow(templatesDir, f.name) || isBelow(overlaysDir, f.name))
 }
 

@@ -114,7 +114,7 @@ func (a *assembly) transform() ([]*yaml.RNode, error) {
 func (o Options) configsFor(record *filters.Record) []*yaml.RNode {
 	configs := make([]*yaml.RNode, len(o.Configs))
 	for i, item := range o.Configs {
-		configs[i] = yaml.NewRNode(tree.Clone(item.YNode()))
+		configs[i] = clone(item)
 		record.SetOrigin(configs[i], filters.Origin{Source: filters.Source{File: o.ConfigFile}})
 	}
 	return configs
@@ -186,7 +186,7 @@ func (a *assembly) fail(i int, err error) {
 	a.faults.add(err)
 	a.Bundles[i].Err = err
 	for _, f := range a.bundles[i].ordered {
-		for _, item := range f.configs() {
+		for _, item := range f.baseConfigs() {
 			reach := scope.Of(f.Path)
 			if tree.Value(tree.Get(item.YNode(), "spec", "globalScope")) == true {
 				reach = reach.Global()

@@ -89,18 +89,18 @@ func (w *work) configsBeside(used map[string]bool) ([]*yaml.RNode, error) {
 			continue
 		}
 		w.repo.parse(f)
-		if f.mayConfig && !used[f.name] {
+		if f.mayBeConfig && !used[f.name] {
 			faults = append(faults, f.err)
 		}
-		// A config that kustomize has read is in its output, unless it is marked as local.
-		isInput := func(item *yaml.RNode) bool {
-			return !host.IsCarrier(item) && (host.IsLocalConfig(item) || host.IsConfig(item) && !used[f.name])
-		}
-		isLost := func(item *yaml.RNode) bool { return !used[f.name] && !isInput(item) && !host.IsCarrier(item) }
-		configs = append(configs, w.repo.copyInto(w.record, f, isInput)...)
-		if at := slices.IndexFunc(f.resources, isLost); at >= 0 && (w.isForFleet() || w.kustomization == "") {
-			w.record.Warn(w.repo.folder.Source(f.Path).At(f.resources[at].YNode().Line).Messagef(filters.IDOf(f.resources[at]), "",
-				"is left out, as in Fleet, because the bundle is made by %s", w.style()))
+		warn := !used[f.name] && (w.isForFleet() || w.kustomization == "")
+		for _, item := range w.repo.take(f, w.record) {
+			// A config that kustomize has read is in its output, unless it is marked as local.
+			if host.IsLocalConfig(item) || host.IsConfig(item) && !used[f.name] {
+				configs = append(configs, item)
+			} else if warn {
+				warn = false
+				w.record.Warn(w.record.Messagef(item, "", "is left out, as in Fleet, because the bundle is made by %s", w.style()))
+			}
 		}
 	}
 	return configs, errors.Join(faults...)
@@ -122,7 +122,7 @@ func (w *work) isInPlay(f *file, used map[string]bool) bool {
 	case isBelow(overlaysDir, f.name):
 		return used[f.name]
 	default:
-		return dir == "" || isBuilt || len(f.configs()) > 0 || f.mayConfig
+		return dir == "" || isBuilt || len(f.baseConfigs()) > 0 || f.mayBeConfig
 	}
 }
 
@@ -137,7 +137,7 @@ func (w *work) configOverlays(used map[string]bool) (map[string]overlay.File, er
 				continue
 			}
 			text, source, err := w.read(f.name)
-			if holdsConfig[f.target] || !f.isPatch && mentionsConfig(text) || len(w.files[f.target].configs()) > 0 {
+			if holdsConfig[f.target] || !f.isPatch && mentionsConfig(text) || len(w.files[f.target].baseConfigs()) > 0 {
 				files[f.name], holdsConfig[f.target] = overlay.File{Text: text, Source: source}, true
 			} else {
 				ignored = cmp.Or(ignored, source.String())

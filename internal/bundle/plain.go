@@ -12,7 +12,6 @@ import (
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/filters/overlay"
 	"github.com/strata-krm/strata/internal/bundle/chart"
-	"github.com/strata-krm/strata/internal/host"
 	"github.com/strata-krm/strata/internal/yamlio"
 )
 
@@ -38,15 +37,15 @@ func (w *work) plain() ([]*yaml.RNode, error) {
 		switch {
 		case f.err != nil && !replaced[f.name]:
 			faults = append(faults, f.err)
-		case f.kptOrKust && strings.HasPrefix(f.Name(), "kustomization."):
+		case f.holdsToolInput && strings.HasPrefix(f.Name(), "kustomization."):
 			w.warnOfFleet(w.record, w.repo.folder.Messagef(f.Path, "kustomize.dir does not select this kustomization, so it is passed over; Fleet would try to deploy it as a resource"))
-		case len(f.resources) > 0 && w.fleetDrops(f.name):
+		case f.holdsResources && w.fleetDrops(f.name):
 			w.warnOfFleet(w.record, w.repo.folder.Messagef(f.Path, "this file is rendered; Fleet would leave it out, since helm.valuesFiles names a file of the same name"))
-		case len(f.resources) == 0 && f.err == nil && !f.kptOrKust && len(w.overlays) > 0:
+		case !f.holdsResources && f.err == nil && !f.holdsToolInput && len(w.overlays) > 0:
 			text, source, _ := w.read(f.name)
 			files[f.name] = overlay.File{Text: text, Source: source}
 		}
-		items = append(items, w.repo.copyInto(w.record, f, func(item *yaml.RNode) bool { return !host.IsCarrier(item) })...)
+		items = append(items, w.repo.take(f, w.record)...)
 	}
 	if err := errors.Join(faults...); err != nil {
 		return nil, err
@@ -60,7 +59,7 @@ func (b *bundle) isTemplate(name string) bool {
 		return false
 	}
 	f := b.files[name]
-	return f == nil || f.own && f.chartDir == "" && !b.valuesFiles[name] && len(f.configs()) == 0
+	return f == nil || f.own && f.chartDir == "" && !b.valuesFiles[name] && len(f.baseConfigs()) == 0
 }
 
 // templatesWith returns, for each template, the file that it comes from and then the patches that come after that.

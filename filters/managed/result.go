@@ -44,6 +44,11 @@ func (p *pass) place(resource Resource, by maker, result *yaml.RNode) error {
 		return filters.IsResource(item) != filters.IsResource(result)
 	})
 	if len(existing) == 0 {
+		for _, item := range p.previous[id] {
+			if filters.IDOf(item).Namespace == id.Namespace {
+				p.Record.Warn(change.Source.Messagef(id, "", "is added beside %s, which had this name before kustomize renamed it; results miss that kustomization's prefix and suffix", filters.IDOf(item)))
+			}
+		}
 		change.Action, change.Item = filters.Added, result
 		p.Record.SetOrigin(result, filters.Origin{Source: change.Source, Path: resource.Origin.Path})
 		p.Record.Add(change)

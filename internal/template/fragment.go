@@ -51,7 +51,7 @@ func (r *run) mark(f function, given []any, result any) (any, error) {
 		mark = marking{role: quotedString, value: fmt.Sprint(last)}
 	case f.is("printf") && len(given) == 2 && given[0] == "%q" && isString(last):
 		return r.call(function{"quote", reflect.ValueOf(func(value any) string { return fmt.Sprintf("%q", value) })}, given[1:])
-	case f.is("toJSON", "toRawJSON", "toPrettyJSON") && strings.ContainsAny(text[:1], `"[{`),
+	case f.is("toJSON", "toRawJSON", "toPrettyJSON") && (strings.ContainsAny(text[:1], `"[{`) || text == "null"),
 		f.is("toYAML", "toIndentYAML") && (text == "{}" || text == "[]"):
 		mark = marking{role: jsonValue, value: text}
 	case f.is("toYAML", "toIndentYAML") && isString(last):

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"regexp"
 	"regexp/syntax"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -57,6 +58,13 @@ func (l Limits) timeUp() *tree.Error {
 
 func (l Limits) tooLarge(what string) *tree.Error {
 	return refusef("%s is past the limit of %s", what, spellSize(l.Bytes))
+}
+
+// maxElements bounds the lines and elements of an output, each of which becomes nodes far larger than its text.
+func (l Limits) maxElements() int { return l.Bytes / elementCost }
+
+func (l Limits) tooMany(line int) *tree.Error {
+	return refuseAt(line, fmt.Sprintf("the output is past the limit of %s or %d lines and elements", spellSize(l.Bytes), l.maxElements()))
 }
 
 // size is what it costs to hold or encode a value. Parts that it shares count each time.
@@ -133,10 +141,17 @@ func (r *run) afford(f function, args []any) error {
 		return err
 	case s.binary && f.encodes():
 		return refusef("%s is given bytes that are not UTF-8 text; use base64Encode", f.name)
+	case f.is("div", "divf") && len(args) > 0 && slices.ContainsFunc(args[1:], isZero):
+		return refusef("%s divides by zero", f.name) // sprout would return whatever the processor makes of it
 	case guess(f, args, s) > float64(guessFactor*r.limits.Bytes):
 		return r.limits.tooLarge("the result of " + f.name)
 	}
 	return nil
+}
+
+func isZero(value any) bool {
+	number, err := strconv.ParseFloat(fmt.Sprint(value), 64)
+	return err == nil && number == 0
 }
 
 // guess bounds the result of a function that can make much more than it is given. It counts in floats, which do not wrap.

@@ -55,7 +55,16 @@ func newDraft(printed *output, limits Limits) (*draft, error) {
 	// No text can hold its own hash, so none can forge a token. Q starts no escape in a quoted scalar.
 	sum := sha256.Sum256([]byte(d.text))
 	d.prefix = fmt.Sprintf("Q%x", sum[:8])
+	elements := 0
 	for _, s := range printed.spans {
+		if s.role != quotedString {
+			for _, opener := range []string{"\n", ",", "[", "{"} {
+				elements += strings.Count(d.textOf(s), opener)
+			}
+		}
+		if elements > limits.maxElements() {
+			return nil, limits.tooMany(s.line)
+		}
 		if err := d.add(s); err != nil {
 			return nil, err
 		}
@@ -131,8 +140,8 @@ func (d *draft) addLines(s span) error {
 		return d.add(s)
 	}
 	for at, first := s.start, true; at < s.end; first = false {
-		if len(d.spans) > d.limits.Bytes/elementCost {
-			return refuseAt(s.line, d.limits.tooLarge("the output").Message)
+		if len(d.spans) > d.limits.maxElements() {
+			return d.limits.tooMany(s.line)
 		}
 		if !first {
 			padded := min(s.end, at+1+s.mark.pad)

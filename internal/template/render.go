@@ -127,8 +127,8 @@ func (r *run) Write(text []byte) (int, error) {
 }
 
 func (r *run) append(s span, text string) error {
-	if r.output.text.Len()+len(text) > r.limits.Bytes || len(r.output.spans) > r.limits.Bytes/elementCost {
-		return refuseAt(s.line, r.limits.tooLarge("the output").Message)
+	if r.output.text.Len()+len(text) > r.limits.Bytes || len(r.output.spans) > r.limits.maxElements() {
+		return r.limits.tooMany(s.line)
 	}
 	s.start = r.output.text.Len()
 	s.end = s.start + len(text)

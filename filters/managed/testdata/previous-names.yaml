@@ -1,4 +1,4 @@
-# Under kustomize, a ref matches the identity that its source had.
+# Under kustomize, a ref matches the identity that its source had. A result does not, and a warning says so.
 apiVersion: automation.kubensync.com/v1alpha1
 kind: ManagedResource
 metadata: {name: read}
@@ -27,3 +27,13 @@ metadata:
     internal.config.kubernetes.io/previousNamespaces: default
     internal.config.kubernetes.io/previousKinds: ConfigMap
 data: {k: found}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: p-out
+  namespace: a
+  annotations:
+    internal.config.kubernetes.io/previousNames: out
+    internal.config.kubernetes.io/previousNamespaces: a
+    internal.config.kubernetes.io/previousKinds: ConfigMap

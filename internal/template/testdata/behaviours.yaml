@@ -76,6 +76,7 @@
 - {why: YAML as structure, template: 'k: {{ toYAML $v | nindent 2 }}', v: {a: [1], b: "x\ny\n"}, want: {k: {a: [1], b: "x\ny\n"}}}
 - {why: YAML after a dash, template: "k:\n- {{ toYAML $v | indent 2 | trim }}", v: {a: 1, b: 2}, want: {k: [{a: 1, b: 2}]}}
 - {why: YAML as text, template: "k: |\n{{ toYAML $v | indent 2 }}", v: {a: 1, b: 2}, want: {k: "a: 1\nb: 2\n"}}
+- {why: JSON of an unset map, template: 'k: {{ toJSON .Namespace.Annotations }}', want: {k: null}}
 - {why: empty YAML, template: 'k: {{ toYAML $v }}', v: [], want: {k: []}}
 - {why: YAML that is not indented, template: "k:\n  {{ toYAML $v }}", v: {a: 1, b: hunter2}, error: [line 2, line up]}
 - {why: indented text as structure, template: "k:\n{{ indent 2 $v }}", v: "hunter2: 1\nb: 2", error: [line 2]}
@@ -100,6 +101,7 @@
 - {why: merge, template: 'k: {{ merge (dict "a" 0 "b" 2) $v | toJSON }}', v: {c: 1}, want: {k: {a: 0, b: 2, c: 1}}}
 - {why: named templates, template: '{{ define "x" }}{{ . | toUpper }}{{ end }}k: {{ template "x" $v }}', v: a, want: {k: A}}
 - {why: a large network, template: 'k: [{{ cidrSize "10.0.0.0/24" }}, {{ cidrSize "::/0" | quote }}]', want: {k: [256, "340282366920938463463374607431768211456"]}}
+- {why: division by zero, template: '{{ div 1 $v }}', v: "0", error: [divides by zero]}
 - {why: the environment, template: '{{ if false }}{{ env "HOME" }}{{ end }}', error: [line 1, '"env" does not exist here']}
 - {why: the clock, template: '{{ now }}', error: ['"now" does not exist here']}
 - {why: randomness, template: '{{ shuffle "ab" }}{{ uuidv4 }}', error: ['"shuffle"', '"uuidv4"']}
@@ -141,6 +143,7 @@
 - {why: many values, template: '{{ range 99 }}{{ $_ := repeat 16000000 "a" }}{{ end }}', error: [512 MiB]}
 - {why: much output, template: '{{ $s := repeat 1000000 "a" }}{{ range 99 }}{{ $s }}{{ end }}', error: [the output is past the limit of 16 MiB]}
 - {why: output through aliases, template: "a: &a {{ repeat 1000000 `a` }}\nb: [{{ range 99 }}*a, {{ end }}]", error: [16 MiB]}
+- {why: many small nodes, template: 'k: {{ printf "[%s]" (repeat 7000000 "0,") }}', error: [1048576 lines and elements]}
 - {why: recursion, template: '{{ define "x" }}{{ template "x" }}{{ end }}{{ template "x" }}', error: [200 levels]}
 - {why: a map that holds itself, template: '{{ $d := dict }}{{ $_ := set "d" $d $d }}', error: [holds itself]}
 - {why: merge makes no such map, template: '{{ $d := dict "a" 1 }}k: {{ merge $d (dict "d" $d) | toJSON }}', want: {k: {a: 1, d: {a: 1}}}}

@@ -151,9 +151,7 @@ func (r *Repository) ownerOf(name string) *bundle {
 func (b *bundle) warnOfPlace() {
 	at := cmp.Or(b.fleetFile, b.root).Path
 	parent := b.repo.ownerOf(b.dir)
-	warn := func(format string, args ...any) {
-		b.warnings = append(b.warnings, b.repo.folder.Messagef(at, format, args...))
-	}
+	warn := func(text string) { b.warnings = append(b.warnings, b.repo.folder.Messagef(at, "%s", text)) }
 	switch {
 	case b.root.Real != b.dir:
 		warn("this bundle is reached through a symbolic link; Fleet would deploy nothing from it")

@@ -49,9 +49,11 @@ func (b *bundle) chooseChart(resolution fleet.Resolution, record *filters.Record
 			return chartChoice{}, nil
 		}
 		return chartChoice{local: b.root, source: b.repo.folder.Source(path.Join(b.dir, chartFile))}, nil
+	case strings.HasPrefix(helm.Repo.Value, "oci://"): // Fleet takes it for the whole address, whatever helm.chart says
+		return chartChoice{remote: chartcache.NewReference("", helm.Repo.Value, helm.Version.Value), source: b.sourceOf(helm.Repo.Place)}, nil
 	case isAddress && scheme != "http" && scheme != "https" && scheme != "oci" || strings.HasPrefix(name, "git@"):
 		return chartChoice{}, fault("a remote chart must come from a chart repository, an OCI registry or the URL of an archive; copy this one into the bundle")
-	case name == "" && !strings.HasPrefix(helm.Repo.Value, "oci://"):
+	case name == "":
 		return chartChoice{}, fault("is missing; helm.repo needs the name of a chart")
 	case isAddress || helm.Repo.Value != "":
 		return chartChoice{remote: chartcache.NewReference(helm.Repo.Value, name, helm.Version.Value), source: source}, nil

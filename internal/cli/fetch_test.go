@@ -166,7 +166,7 @@ func TestFetchGetsWhatEveryClusterNeeds(t *testing.T) {
 }
 
 func TestTheLockFileHoldsAChartStill(t *testing.T) {
-	for _, helm := range []string{"{repo: 'http://me:" + chartPassword + "@%s/charts', chart: shop, version: 1.x}", "{repo: 'oci://%s/team', chart: shop, version: 1.x}"} {
+	for _, helm := range []string{"{repo: 'http://me:" + chartPassword + "@%s/charts', chart: shop, version: 1.x}", "{repo: 'oci://%s/team/shop', chart: shop, version: 1.x}"} {
 		server := startChartServer(t)
 		server.publish(t, "shop", "1.0.0", "")
 		testkit.WriteFiles(t, ".", map[string]string{"in/fleet.yaml": "helm: " + fmt.Sprintf(helm, server.Listener.Addr())})

@@ -2,6 +2,7 @@ package chart
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -133,7 +134,7 @@ func (c Chart) render(release Release, guard *bounded.Guard) (output Output, err
 		warn("the chart calls getHostByName, which gives nothing offline; Fleet would ask DNS")
 		return ""
 	}
-	rendered, err := engine.Engine{CustomTemplateFuncs: functions}.Render(c.Chart, values)
+	rendered, err := engine.Engine{CustomTemplateFuncs: functions}.RenderWithContext(context.Background(), c.Chart, values)
 	if err != nil {
 		return Output{}, err
 	}

@@ -40,13 +40,13 @@ type Reference struct {
 	Version string `json:"version"`
 }
 
-// NewReference gives the ways to write one OCI chart a single form.
+// NewReference gives a chart in a registry one form, whether it is a whole address or a name below one.
 func NewReference(repo, chart, version string) Reference {
 	switch {
 	case strings.Contains(chart, "://"):
 		repo = ""
 	case strings.HasPrefix(repo, "oci://"):
-		repo, chart = "", strings.TrimSuffix(strings.TrimSuffix(repo, "/")+"/"+chart, "/")
+		repo, chart = "", strings.TrimSuffix(repo, "/")+"/"+chart
 	}
 	return Reference{Repo: strings.TrimSuffix(repo, "/"), Chart: chart, Version: version}
 }

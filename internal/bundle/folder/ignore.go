@@ -77,14 +77,15 @@ func matchSegments(pattern, name []string) bool {
 	star, resume := -1, 0
 	p := 0
 	for n := 0; n < len(name); {
-		if p < len(pattern) && pattern[p] == "**" {
+		switch {
+		case p < len(pattern) && pattern[p] == "**":
 			star, resume, p = p, n, p+1
-		} else if p < len(pattern) && matchName(pattern[p], name[n]) {
+		case p < len(pattern) && matchName(pattern[p], name[n]):
 			p, n = p+1, n+1
-		} else if star >= 0 {
+		case star >= 0:
 			resume++
 			p, n = star+1, resume
-		} else {
+		default:
 			return false
 		}
 	}

@@ -1,0 +1,3 @@
+targetCustomizations:
+- clusterGroup: production
+  doNotDeploy: true

@@ -1,0 +1,6 @@
+kustomize:
+  dir: base
+targetCustomizations:
+- clusterName: lab
+  kustomize:
+    dir: small

@@ -1,0 +1,5 @@
+resources: [../base]
+patches:
+- target: {kind: ResourceQuota}
+  patch: |
+    - {op: replace, path: /spec/hard/pods, value: "10"}

@@ -1,0 +1,4 @@
+targetCustomizations:
+- clusterGroup: production
+  yaml:
+    overlays: [prod]

@@ -1,0 +1,2 @@
+data:
+  logLevel: warn

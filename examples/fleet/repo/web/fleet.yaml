@@ -1,0 +1,5 @@
+helm:
+  chart: chart
+  values:
+    region: ${ .ClusterLabels.region }
+    replicas: ${ .ClusterValues.replicas }

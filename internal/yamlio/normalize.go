@@ -102,6 +102,8 @@ func (z *normalizer) checkKeys(m *yaml.Node) {
 		switch first := seen[key.Value]; {
 		case key.Kind != yaml.ScalarNode:
 			z.faults = append(z.faults, tree.Errorf(key, "", "a key must be a single value, not %s; quote text that starts with { or [", tree.Shape(key)))
+		case key.Value == "" && tree.IsNull(key):
+			z.faults = append(z.faults, tree.Errorf(key, "", "a key is missing"))
 		case first != nil:
 			z.faults = append(z.faults, tree.Errorf(key, "", "the key %q is given twice, first on line %d", key.Value, first.Line))
 		default:

@@ -30,8 +30,8 @@ func Encode(document *yaml.Node) ([]byte, error) {
 	if err == nil && (!found.doubtful || readsBack(text, document)) {
 		return text, nil
 	}
-	// The emitter writes some comments and block scalars where they change the data.
-	for _, simplify := range []func(*yaml.Node){quoteMultiline, dropComments} {
+	// The emitter writes some comments, block scalars and tags where they change the data.
+	for _, simplify := range []func(*yaml.Node){quoteMultiline, dropComments, dropTags} {
 		written = tree.Clone(written)
 		tree.Walk(written, simplify)
 		if text, err = emit(written, found.wideLists > 0); err == nil && readsBack(text, document) {
@@ -166,3 +166,15 @@ func quoteMultiline(n *yaml.Node) {
 }
 
 func dropComments(n *yaml.Node) { n.HeadComment, n.LineComment, n.FootComment = "", "", "" }
+
+// dropTags writes what kubectl makes of a tagged node.
+func dropTags(n *yaml.Node) {
+	switch {
+	case n.Style&yaml.TaggedStyle == 0:
+	case n.Kind == yaml.ScalarNode:
+		plain := tree.FromValue(tree.Value(n))
+		n.Tag, n.Style, n.Value = plain.Tag, plain.Style, plain.Value
+	default:
+		n.Tag, n.Style = "", n.Style&^yaml.TaggedStyle
+	}
+}

@@ -98,9 +98,14 @@ func FieldsBetween(before, after *yaml.Node) []Field {
 // first, and then the default, whose ID is "" and whose Item is Base.
 type Variant struct {
 	Base, Item *yaml.RNode
-	ID         string
-	// Host is set for a host override; LabelKey and LabelValues for a label override.
-	Host        string
+	// Before is Base as it was before it was split.
+	Before *yaml.RNode
+	ID     string
+	// Layer is that of the override's changes.
+	Layer string
+	// Host is set for a host override.
+	Host string
+	// LabelKey and LabelValues select the override's nodes. Without them, Host is a node's name.
 	LabelKey    string
 	LabelValues []string
 	// Source is the override's place in the config.

@@ -43,6 +43,14 @@ func byPrecedence(rules []*rule) []*rule {
 	return slices.Concat(byLabel, byName, labels)
 }
 
+// label returns the label that selects the rule's nodes, or none if their name does.
+func (r *rule) label() (key string, values []string) {
+	if r.host != "" && !r.byNodeName() {
+		return hostnameLabel, []string{r.host}
+	}
+	return r.key, r.values
+}
+
 // claims holds the nodes that overrides have taken so far.
 type claims struct {
 	labels map[string]map[string]bool
@@ -54,13 +62,10 @@ func place(rules []*rule) (map[*rule]placement, placement) {
 	taken := claims{labels: map[string]map[string]bool{}}
 	placements := make(map[*rule]placement, len(rules))
 	for _, r := range byPrecedence(rules) {
-		switch {
-		case r.byNodeName():
+		if r.byNodeName() {
 			placements[r] = taken.takeName(r.host)
-		case r.host != "":
-			placements[r] = taken.takeLabel(hostnameLabel, []string{r.host})
-		default:
-			placements[r] = taken.takeLabel(r.key, r.values)
+		} else {
+			placements[r] = taken.takeLabel(r.label())
 		}
 	}
 	return placements, placement{labels: taken.labelsBut(""), fields: taken.otherNames()}

@@ -13,6 +13,8 @@ import (
 	"github.com/strata-krm/strata/internal/tree"
 )
 
+const defaultLayer = "default"
+
 // family is a DaemonSet that is being split, with what its variants share.
 type family struct {
 	*run
@@ -55,15 +57,16 @@ func (r *run) split(base *yaml.RNode, key string) error {
 
 	source := r.Source.At(overrides.Line)
 	if fields := filters.FieldsBetween(before, base.YNode()); len(fields) > 0 {
-		r.Record.Add(filters.Change{Stage: filters.NodeOverride, Layer: "default", Action: filters.Changed, Source: source, Item: base, Fields: fields})
+		r.Record.Add(filters.Change{Stage: filters.NodeOverride, Layer: defaultLayer, Action: filters.Changed, Source: source, Item: base, Fields: fields})
 	}
 	for _, rule := range byPrecedence(rules) {
+		key, values := rule.label()
 		r.Record.Variants = append(r.Record.Variants, filters.Variant{
-			Base: base, Item: variants[rule].item, ID: variants[rule].id,
-			Host: rule.host, LabelKey: rule.key, LabelValues: rule.values, Source: r.Source.At(rule.line),
+			Base: base, Item: variants[rule].item, Before: f.original, ID: variants[rule].id, Layer: rule.layer(),
+			Host: rule.host, LabelKey: key, LabelValues: values, Source: r.Source.At(rule.line),
 		})
 	}
-	r.Record.Variants = append(r.Record.Variants, filters.Variant{Base: base, Item: base, Source: source})
+	r.Record.Variants = append(r.Record.Variants, filters.Variant{Base: base, Item: base, Before: f.original, Layer: defaultLayer, Source: source})
 	return nil
 }
 
@@ -133,10 +136,11 @@ func (v *variant) set(key, value string, keys ...string) error {
 }
 
 // recordAdded records a copy of from, which was before until the override changed it.
+// The fields that only make it a variant, such as its name, have no line.
 func (v *variant) recordAdded(item, from, before *yaml.RNode, lines map[tree.Path]int) {
 	fields := filters.FieldsBetween(before.YNode(), item.YNode())
 	for i, field := range fields {
-		fields[i].Line = cmp.Or(lineOf(field.Path, lines), v.line)
+		fields[i].Line = lineOf(field.Path, lines)
 	}
 	v.Record.Add(filters.Change{
 		Stage: filters.NodeOverride, Layer: v.layer(), Action: filters.Added, Source: v.Source.At(v.line),

@@ -66,9 +66,11 @@ func (a *assembly) adopt(record *filters.Record) []*yaml.RNode {
 		if a.Bundles[i].Err != nil {
 			b = built{record: &filters.Record{Warnings: b.record.Warnings}}
 		}
+		start := len(record.Changes)
 		for _, item := range record.Adopt(b.record, b.items) {
 			items, a.home[item] = append(items, item), i
 		}
+		a.Bundles[i].Changes = slices.Clip(record.Changes[start:])
 	}
 	return items
 }

@@ -141,7 +141,7 @@ func (w *work) runChart() (crds, items []*yaml.RNode, err error) {
 		return nil, nil, err
 	}
 	crds, crdsErr := w.resourcesOf(dir, output.CRDs, "")
-	items, err = w.resourcesOf(dir, output.Templates, "rendered")
+	items, err = w.resourcesOf(dir, output.Templates, RenderedStream)
 	chart.SortForInstall(items)
 	return crds, items, errors.Join(crdsErr, err)
 }

@@ -120,7 +120,7 @@ func (w *work) templates(files map[string]overlay.File) ([]*yaml.RNode, error) {
 	var faults []error
 	for _, rendered := range output.Templates {
 		part, source := parts[rendered.Path], sources[rendered.Path]
-		if source.Stream = "rendered"; part.isPatch {
+		if source.Stream = RenderedStream; part.isPatch {
 			files[part.name] = overlay.File{Text: rendered.Text, Source: source}
 			continue
 		}

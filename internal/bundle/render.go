@@ -1,15 +1,21 @@
 package bundle
 
 import (
+	"cmp"
 	"fmt"
+	"path"
 	"sync"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/filters/overlay"
 	"github.com/strata-krm/strata/internal/fleet"
 	"github.com/strata-krm/strata/internal/parallel"
 )
+
+// RenderedStream is the Stream of a Source whose line counts in the output of a Helm template.
+const RenderedStream = "rendered"
 
 // Result is what a cluster gets.
 type Result struct {
@@ -28,8 +34,10 @@ type Bundle struct {
 	Resolution fleet.Resolution
 	// Style is "" if the bundle is not deployed, or its settings cannot be read.
 	Style Style
-	// Overlays names all the overlays that were applied, in order.
-	Overlays []string
+	// Overlays has all the overlays that were applied, in order.
+	Overlays []overlay.Name
+	// Changes is the part of the Record that its overlays and namespaces made.
+	Changes []filters.Change
 	// Items are its resources, as they are printed. There are none if Err is set.
 	Items []*yaml.RNode
 	Err   error
@@ -43,6 +51,15 @@ func (b Bundle) SourceOf(place fleet.Place) filters.Source {
 		return filters.Source{}
 	}
 	return b.bundle.sourceOf(place)
+}
+
+// FilesOf returns the files of one of the Overlays, in the order in which they are applied.
+func (b Bundle) FilesOf(name overlay.Name) []filters.Source {
+	var sources []filters.Source
+	for _, f := range b.bundle.filesOf(selected{Name: name}) {
+		sources = append(sources, cmp.Or(b.bundle.inline[f.name].source, b.bundle.repo.folder.Source(path.Join(b.Dir, f.name))))
+	}
+	return sources
 }
 
 // Items returns the resources of all bundles.
@@ -122,7 +139,7 @@ func (r *Repository) plan(cluster fleet.Cluster, jobs *sync.Map) plan {
 		shared, _ := jobs.LoadOrStore(jobKey{b, j.key, j.filled.Key, fmt.Sprint(j.filled.Warnings, j.fillErr)}, j)
 		p.jobs[i], p.bundles[i].Style = shared.(*job), j.style()
 		for _, chosen := range j.overlays {
-			p.bundles[i].Overlays = append(p.bundles[i].Overlays, chosen.Name.Name)
+			p.bundles[i].Overlays = append(p.bundles[i].Overlays, chosen.Name)
 		}
 	}
 	return p

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/strata-krm/strata/internal/bundle/chartcache"
+	"github.com/strata-krm/strata/internal/view"
 )
 
 type fetchFlags struct {
@@ -62,6 +63,6 @@ func (f *fetchFlags) run(command *cobra.Command, dir string) error {
 	}
 	defer repo.Close()
 	err = errors.Join(repo.LoadCharts(repo.chosen), fetcher.Save())
-	fmt.Fprintf(stderr, "%s in %s, %d downloaded\n", count(fetcher.Used(), "chart"), f.charts, downloaded)
+	fmt.Fprintf(stderr, "%s in %s, %d downloaded\n", view.Count(fetcher.Used(), "chart"), f.charts, downloaded)
 	return err
 }

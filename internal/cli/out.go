@@ -16,6 +16,7 @@ import (
 	"github.com/strata-krm/strata/internal/fleet"
 	"github.com/strata-krm/strata/internal/manifest"
 	"github.com/strata-krm/strata/internal/outdir"
+	"github.com/strata-krm/strata/internal/view"
 	"github.com/strata-krm/strata/internal/yamlio"
 )
 
@@ -45,11 +46,11 @@ func renderOut(flags *repoFlags, dir, out string, check bool, stderr io.Writer) 
 	case len(rendered.done) > 0:
 		changes, err = outdir.Write(out, rendered.content)
 	}
-	summary := count(len(repo.chosen), "cluster")
+	summary := view.Count(len(repo.chosen), "cluster")
 	if failed := len(repo.chosen) - len(rendered.done); failed > 0 {
 		summary += fmt.Sprintf(" (%d failed)", failed)
 	}
-	summary += ", " + count(len(rendered.distinct), "distinct result") + ", " + count(len(warnings), "warning")
+	summary += ", " + view.Count(len(rendered.distinct), "distinct result") + ", " + view.Count(len(warnings), "warning")
 	if err == nil && len(rendered.done) > 0 {
 		summary += "; " + describeChanges(changes, check)
 	}
@@ -157,8 +158,8 @@ func describeChanges(changes outdir.Changes, check bool) string {
 	case changes.Count() == 0:
 		return "up to date"
 	case check:
-		return count(changes.Count(), "file") + " out of date"
+		return view.Count(changes.Count(), "file") + " out of date"
 	default:
-		return fmt.Sprintf("%s written, %d removed", count(len(changes.Added)+len(changes.Changed), "file"), len(changes.Removed))
+		return fmt.Sprintf("%s written, %d removed", view.Count(len(changes.Added)+len(changes.Changed), "file"), len(changes.Removed))
 	}
 }

@@ -78,7 +78,7 @@ func (f *renderFlags) printDir(command *cobra.Command, dir string) error {
 		return err
 	}
 	defer repo.Close()
-	cluster, err := f.only(repo.chosen)
+	cluster, err := f.only(repo.chosen, ", or write all with --out DIR")
 	if err != nil {
 		return err
 	}
@@ -96,7 +96,7 @@ func (f *renderFlags) printStream(command *cobra.Command) error {
 		if err != nil {
 			return err
 		}
-		if _, err := f.only(chosen); err != nil {
+		if _, err := f.only(chosen, ""); err != nil {
 			return err
 		}
 		cluster = &chosen[0]

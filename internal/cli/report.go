@@ -11,15 +11,8 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/fleet"
+	"github.com/strata-krm/strata/internal/view"
 )
-
-// count returns "1 cluster" or "2 clusters".
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
-}
 
 // tally gathers the messages of many clusters, so that each is said once.
 type tally struct {
@@ -76,7 +69,7 @@ func newProgress(stream io.Writer, total int) *progress {
 func (p *progress) advance(clusters int) {
 	if p.done += clusters; time.Since(p.shown) > 100*time.Millisecond {
 		p.shown = time.Now()
-		fmt.Fprintf(p.stream, "\rrendered %d of %s", p.done, count(p.total, "cluster"))
+		fmt.Fprintf(p.stream, "\rrendered %d of %s", p.done, view.Count(p.total, "cluster"))
 	}
 }
 

@@ -62,10 +62,10 @@ func (f *repoFlags) choose(clusters []fleet.Cluster) ([]fleet.Cluster, error) {
 	return []fleet.Cluster{cluster}, filters.Source{File: f.clusters}.Locate(filters.ID{}, err)
 }
 
-// only returns the one cluster that a command can print.
-func (f *repoFlags) only(chosen []fleet.Cluster) (fleet.Cluster, error) {
+// only returns the one cluster that a command can print. Otherwise ends the advice to pick one.
+func (f *repoFlags) only(chosen []fleet.Cluster, otherwise string) (fleet.Cluster, error) {
 	if len(chosen) > 1 {
-		return fleet.Cluster{}, fmt.Errorf("%s: there are %d clusters; pick one, as in --cluster %s, or write all with --out DIR", f.clusters, len(chosen), shellWord(chosen[0].Name))
+		return fleet.Cluster{}, fmt.Errorf("%s: there are %d clusters; pick one, as in --cluster %s%s", f.clusters, len(chosen), shellWord(chosen[0].Name), otherwise)
 	}
 	return chosen[0], nil
 }

@@ -1,0 +1,150 @@
+package cli
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/bundle"
+	"github.com/strata-krm/strata/internal/explain"
+	"github.com/strata-krm/strata/internal/fleet"
+	"github.com/strata-krm/strata/internal/nodes"
+	"github.com/strata-krm/strata/internal/strict"
+)
+
+type explainFlags struct {
+	repoFlags
+	output          outputFlags
+	resource        string
+	node, nodesFile string
+	labels          []string
+}
+
+func newExplainCommand() *cobra.Command {
+	var flags explainFlags
+	command := &cobra.Command{
+		Use:   "explain DIR",
+		Short: "Say what a cluster, a resource or a node gets, and why",
+		Long: `Explain renders DIR for one cluster, and says which customization each bundle
+chose and what each overlay file did. With a flag, it explains one resource,
+one node, or all the nodes of the cluster.`,
+		Example: `  strata explain ./repo --clusters clusters.yaml --cluster eu-1
+  strata explain ./app --overlay prod --resource Deployment/web
+  strata explain ./app --node worker-7 --label size=big
+  kubectl get nodes -o yaml > nodes.yaml && strata explain ./app --nodes nodes.yaml`,
+		Args: wantArgs(1, "a directory"),
+		RunE: func(command *cobra.Command, args []string) error { return flags.run(command, args[0]) },
+	}
+	flags.register(command)
+	flags.output.register(command)
+	command.Flags().StringVar(&flags.resource, "resource", "", "show each change to the resource `KIND/NAME` or KIND/NAMESPACE/NAME")
+	command.Flags().StringVar(&flags.node, "node", "", "show what the node `NAME` runs")
+	command.Flags().StringArrayVar(&flags.labels, "label", nil, "with --node: the node has the label `KEY=VALUE`; may be repeated")
+	command.Flags().StringVar(&flags.nodesFile, "nodes", "", "`FILE` that kubectl get nodes -o yaml printed: show the nodes of each variant")
+	command.MarkFlagsMutuallyExclusive("resource", "node")
+	command.MarkFlagsMutuallyExclusive("resource", "nodes")
+	return command
+}
+
+// question turns a cluster's render into a report. With an error, the report may be nil.
+type question func(*bundle.Result, fleet.Cluster) (report, error)
+
+func (f *explainFlags) run(command *cobra.Command, dir string) error {
+	ask, err := f.question()
+	if err != nil {
+		return err
+	}
+	repo, err := f.open(dir, f.nodesFile)
+	if err != nil {
+		return err
+	}
+	defer repo.Close()
+	cluster, err := f.only(repo.chosen, "")
+	if err != nil {
+		return err
+	}
+	result := repo.Render(cluster)
+	printWarnings(command.ErrOrStderr(), result.Record.Warnings)
+	answer, err := ask(result, cluster)
+	if answer != nil {
+		err = errors.Join(err, f.output.print(command.OutOrStdout(), answer))
+	}
+	return errors.Join(result.Err, err)
+}
+
+func (f *explainFlags) question() (question, error) {
+	switch {
+	case len(f.labels) > 0 && f.node == "":
+		return nil, usageErrorf("--label describes a node; name it with --node")
+	case f.resource != "":
+		return f.aboutResource()
+	case f.node != "":
+		return f.aboutNode()
+	case f.nodesFile != "":
+		return f.aboutNodes()
+	default:
+		return func(result *bundle.Result, cluster fleet.Cluster) (report, error) {
+			return explain.Cluster(result, cluster), nil
+		}, nil
+	}
+}
+
+func (f *explainFlags) aboutResource() (question, error) {
+	id, ok := explain.ParseName(f.resource)
+	if !ok {
+		return nil, usageErrorf("--resource %q is not KIND/NAME or KIND/NAMESPACE/NAME", f.resource)
+	}
+	return func(result *bundle.Result, _ fleet.Cluster) (report, error) {
+		history, err := explain.Resource(result, id, f.output.showSecrets)
+		if err != nil {
+			return nil, err
+		}
+		return history, nil
+	}, nil
+}
+
+func (f *explainFlags) aboutNode() (question, error) {
+	node := &corev1.Node{}
+	node.Name, node.Labels = f.node, map[string]string{corev1.LabelHostname: f.node}
+	if f.nodesFile != "" {
+		set, err := readNodes(f.nodesFile)
+		if err != nil {
+			return nil, err
+		}
+		if node = set.Named(f.node); node == nil {
+			return nil, filters.Source{File: f.nodesFile}.Messagef(filters.ID{}, "", "there is no node %s; %s", f.node, strict.Suggest(f.node, nodes.Names(set.All())))
+		}
+	}
+	for _, text := range f.labels {
+		given, err := labels.ConvertSelectorToLabelsMap(text)
+		if err != nil || len(given) == 0 {
+			return nil, usageErrorf("--label %q is not a label, such as size=big", text)
+		}
+		node.Labels = labels.Merge(node.Labels, given)
+	}
+	return func(result *bundle.Result, _ fleet.Cluster) (report, error) {
+		choices, err := explain.Node(result.Record, node, f.output.showSecrets)
+		if err != nil || result.Err != nil && len(choices.DaemonSets) == 0 {
+			return nil, err
+		}
+		return choices, nil
+	}, nil
+}
+
+func (f *explainFlags) aboutNodes() (question, error) {
+	set, err := readNodes(f.nodesFile)
+	return func(result *bundle.Result, _ fleet.Cluster) (report, error) {
+		tables, err := explain.Nodes(result, set)
+		switch {
+		case err != nil || result.Err != nil && len(tables.DaemonSets) == 0:
+			return nil, err
+		case result.Record.Policy == filters.Strict && tables.HasWarnings():
+			return tables, errors.New("warnings about nodes fail the run in strict mode")
+		default:
+			return tables, nil
+		}
+	}, err
+}

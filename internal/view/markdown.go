@@ -1,0 +1,68 @@
+package view
+
+import (
+	"fmt"
+	"strings"
+)
+
+// maxMarkdown leaves room below the 65,536 characters that GitHub takes in a comment.
+const maxMarkdown = 60_000
+
+// Markdown returns the page for a pull-request comment. Users' text is always
+// inside a code span or a fence, where neither mentions nor HTML count.
+func (p *Page) Markdown() string {
+	var out strings.Builder
+	omitted := 0
+	for _, s := range p.sections {
+		heading := ""
+		if s.format != "" {
+			heading = "**" + s.heading(codeSpan) + "**\n\n"
+		}
+		if omitted > 0 || out.Len()+len(heading) > maxMarkdown {
+			omitted += 1 + len(s.lines)
+			continue
+		}
+		out.WriteString(heading)
+		var body strings.Builder
+		fence := "```"
+		for n, row := range s.rows() {
+			l := s.lines[n]
+			// The mark goes first, where the highlighter looks for it.
+			row = string(max(l.mark, Context)) + " " + strings.Repeat("  ", max(l.depth-1, 0)) + row + "\n"
+			wider := strings.Repeat("`", max(len(fence), longestRun(row)+1))
+			if out.Len()+body.Len()+len(row)+2*len(wider) > maxMarkdown {
+				omitted = len(s.lines) - n
+				break
+			}
+			fence = wider
+			body.WriteString(row)
+		}
+		if body.Len() > 0 {
+			out.WriteString(fence + "diff\n" + body.String() + fence + "\n\n")
+		}
+	}
+	if omitted > 0 {
+		fmt.Fprintf(&out, "**This is cut short to fit a comment: %s more.** `-o text` and `-o json` have the rest.\n\n", Count(omitted, "line"))
+	}
+	return strings.TrimSuffix(out.String(), "\n")
+}
+
+func codeSpan(text string) string {
+	ticks := strings.Repeat("`", longestRun(text)+1)
+	if len(ticks) > 1 || text == "" {
+		text = " " + text + " "
+	}
+	return ticks + text + ticks
+}
+
+// longestRun returns the length of the longest run of backticks.
+func longestRun(text string) int {
+	longest, run := 0, 0
+	for i := range len(text) {
+		if run++; text[i] != '`' {
+			run = 0
+		}
+		longest = max(longest, run)
+	}
+	return longest
+}

@@ -151,7 +151,9 @@ func (v *variant) copyStore(s *store, edits []edit) (string, error) {
 			return "", v.Record.Locate(s.item, err)
 		}
 		size += len(e.newText) - len(e.text)
-		lines[tree.Keys(s.plain, e.key)], lines[tree.Keys(s.encoded, e.key)] = e.line, e.line
+		for _, field := range []string{s.plain, s.encoded} { // an edit may add or empty the whole map
+			lines[tree.Keys(field)], lines[tree.Keys(field, e.key)] = e.line, e.line
+		}
 	}
 	if size > maxStoreBytes {
 		return "", v.errorf(v.path.Key("conf"), "the %s %s would hold %d bytes, and Kubernetes allows 1 MiB (%d)", manifest.Kind(s.item), name, size, maxStoreBytes)

@@ -53,6 +53,14 @@ func (b Bundle) SourceOf(place fleet.Place) filters.Source {
 	return b.bundle.sourceOf(place)
 }
 
+// Source returns its directory, as messages name it.
+func (b Bundle) Source() filters.Source {
+	if b.bundle == nil {
+		return filters.Source{}
+	}
+	return b.bundle.repo.folder.Source(b.Dir)
+}
+
 // FilesOf returns the files of one of the Overlays, in the order in which they are applied.
 func (b Bundle) FilesOf(name overlay.Name) []filters.Source {
 	var sources []filters.Source

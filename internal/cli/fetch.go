@@ -12,6 +12,7 @@ import (
 
 type fetchFlags struct {
 	repoFlags
+	base              string
 	update, plainHTTP bool
 }
 
@@ -29,6 +30,7 @@ A chart that is in the lock file keeps its version until --update.`,
 		RunE: func(command *cobra.Command, args []string) error { return flags.run(command, args[0]) },
 	}
 	flags.register(command)
+	command.Flags().StringVar(&flags.base, "base", "", "also download what DIR needs at the git revision `REV`, for strata diff")
 	command.Flags().BoolVar(&flags.update, "update", false, "resolve versions again, and accept charts that have changed")
 	command.Flags().BoolVar(&flags.plainHTTP, "plain-http", false, "reach OCI registries without TLS")
 	return command
@@ -38,10 +40,15 @@ func (f *fetchFlags) run(command *cobra.Command, dir string) error {
 	if f.charts == "" {
 		return usageErrorf("fetch needs --charts, the directory to download to")
 	}
-	options, err := f.options(dir)
-	if err != nil {
-		return err
+	both := newSides(f.repoFlags, dir, dir, "")
+	both.old.dir = ""
+	if f.base != "" {
+		var err error
+		if both, err = sinceRevision(command.Context(), f.repoFlags, dir, f.base, ""); err != nil {
+			return err
+		}
 	}
+	defer both.close()
 	stderr := command.ErrOrStderr()
 	downloaded := 0
 	fetcher, err := chartcache.NewFetcher(f.charts, chartcache.FetchOptions{
@@ -56,13 +63,14 @@ func (f *fetchFlags) run(command *cobra.Command, dir string) error {
 		return err
 	}
 	defer fetcher.Close()
-	options.Charts = fetcher
-	repo, err := f.openWith(dir, options)
+	old, current, err := both.open(fetcher)
 	if err != nil {
 		return err
 	}
-	defer repo.Close()
-	err = errors.Join(repo.LoadCharts(repo.chosen), fetcher.Save())
+	if err = current.Repository.LoadCharts(current.Clusters); old.Repository != nil {
+		err = errors.Join(err, old.Repository.LoadCharts(old.Clusters))
+	}
+	err = errors.Join(err, fetcher.Save())
 	fmt.Fprintf(stderr, "%s in %s, %d downloaded\n", view.Count(fetcher.Used(), "chart"), f.charts, downloaded)
 	return err
 }

@@ -32,6 +32,8 @@ type repoFlags struct {
 
 	// lookup gives templates what the input lacks. No flag sets it here.
 	lookup managed.Lookup
+	// fetchHint is the command that gets a missing chart, if it is not the usual one.
+	fetchHint string
 }
 
 func (f *repoFlags) register(command *cobra.Command) {
@@ -72,9 +74,8 @@ func (f *repoFlags) options(dir string) (bundle.Options, error) {
 	if err != nil {
 		return bundle.Options{}, err
 	}
-	absolute, _ := filepath.Abs(dir) // without it, releases are named by their paths alone
 	options := bundle.Options{
-		Name: filepath.Base(absolute), Label: filepath.ToSlash(dir), Skip: pathsInside(dir, f.clusters, f.charts),
+		Name: nameOf(dir), Label: filepath.ToSlash(dir), Skip: pathsInside(dir, f.clusters, f.charts),
 		InventoryFile: f.clusters, ConfigFile: f.config, Overlays: f.overlays,
 		Policy: f.policy(), KubeVersion: f.kubeVersion, Lookup: f.lookup, Budget: &yamlio.Budget{MaxBytes: limit},
 		Charts: chartcache.None(f.fetchCommand(dir)),
@@ -86,6 +87,12 @@ func (f *repoFlags) options(dir string) (bundle.Options, error) {
 		options.Charts, chartsErr = chartcache.Open(f.charts, f.fetchCommand(dir), options.Budget)
 	}
 	return options, errors.Join(inventoryErr, configErr, chartsErr)
+}
+
+// nameOf returns what stands for the GitRepo's name in the names of releases.
+func nameOf(dir string) string {
+	absolute, _ := filepath.Abs(dir) // without it, releases are named by their paths alone
+	return filepath.Base(absolute)
 }
 
 func (f *repoFlags) policy() filters.Policy {
@@ -106,7 +113,7 @@ func (f *repoFlags) fetchCommand(dir string) string {
 			words = append(words, flag[0], shellWord(flag[1]))
 		}
 	}
-	return strings.Join(words, " ")
+	return cmp.Or(f.fetchHint, strings.Join(words, " "))
 }
 
 func shellWord(text string) string {

@@ -56,11 +56,7 @@ func renderOut(flags *repoFlags, dir, out string, check bool, stderr io.Writer) 
 	}
 	fmt.Fprintln(stderr, summary)
 
-	faults := []error{err}
-	for _, fault := range rendered.faults.messages(len(repo.chosen)) {
-		faults = append(faults, fault)
-	}
-	if err = errors.Join(faults...); err == nil && check && changes.Count() > 0 {
+	if err = errors.Join(err, rendered.faults.err(len(repo.chosen))); err == nil && check && changes.Count() > 0 {
 		return errDifferent
 	}
 	return err

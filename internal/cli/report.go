@@ -2,11 +2,11 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/strata-krm/strata/filters"
@@ -37,17 +37,24 @@ func (t *tally) messages(total int) []filters.Message {
 		return cmp.Or(cmp.Compare(a.Source.File, b.Source.File), cmp.Compare(a.Source.Line, b.Source.Line), cmp.Compare(a.Error(), b.Error()))
 	})
 	for i, message := range messages {
-		switch names := slices.Sorted(slices.Values(t.clusters[message])); {
+		switch names := slices.Compact(slices.Sorted(slices.Values(t.clusters[message]))); {
 		case total == 1:
 		case len(names) == total:
 			messages[i].Text += " [all clusters]"
-		case len(names) > maxNamed:
-			messages[i].Text += fmt.Sprintf(" [%s and %d more]", strings.Join(names[:maxNamed], ", "), len(names)-maxNamed)
 		default:
-			messages[i].Text += " [" + strings.Join(names, ", ") + "]"
+			messages[i].Text += " [" + view.Some(names, maxNamed) + "]"
 		}
 	}
 	return messages
+}
+
+// err returns the messages as faults.
+func (t *tally) err(total int) error {
+	var faults []error
+	for _, fault := range t.messages(total) {
+		faults = append(faults, fault)
+	}
+	return errors.Join(faults...)
 }
 
 // progress counts clusters on one line of a terminal. On another stream it writes nothing.

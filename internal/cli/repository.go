@@ -26,10 +26,6 @@ func (f *repoFlags) open(dir string, skip ...string) (*repository, error) {
 		return nil, err
 	}
 	options.Skip = append(options.Skip, pathsInside(dir, skip...)...)
-	return f.openWith(dir, options)
-}
-
-func (f *repoFlags) openWith(dir string, options bundle.Options) (*repository, error) {
 	root, err := openDir(dir)
 	if err != nil {
 		return nil, err
@@ -59,7 +55,10 @@ func (f *repoFlags) choose(clusters []fleet.Cluster) ([]fleet.Cluster, error) {
 		return clusters, nil
 	}
 	cluster, err := fleet.Inventory{Clusters: clusters}.Find(f.cluster)
-	return []fleet.Cluster{cluster}, filters.Source{File: f.clusters}.Locate(filters.ID{}, err)
+	if err != nil {
+		return nil, filters.Source{File: f.clusters}.Locate(filters.ID{}, err)
+	}
+	return []fleet.Cluster{cluster}, nil
 }
 
 // only returns the one cluster that a command can print. Otherwise ends the advice to pick one.

@@ -32,6 +32,7 @@ func MarkOf(action filters.Action) view.Mark {
 // Print lays a field out. An embedded file is shown as its changed lines.
 func (f Field) Print(page *view.Page, depth int) {
 	mark := MarkOf(f.Action)
+	f.Path = strings.ReplaceAll(f.Path, "DuringSchedulingIgnoredDuringExecution.", "...") // it would fill half the line
 	head := func(text string) { page.Line(depth, mark, text, f.Source.String()) }
 	before, after := f.Old.text(), f.New.text()
 	switch {

@@ -35,6 +35,9 @@ type Bundle struct {
 	Options        []Option        `json:"options,omitempty"`
 	Overlays       []Overlay       `json:"overlays,omitempty"`
 	Errors         []string        `json:"errors,omitempty"`
+
+	// prefix starts the paths of its files.
+	prefix string
 }
 
 // Customization is how one customization fared.
@@ -59,7 +62,7 @@ func Cluster(result *bundle.Result, cluster fleet.Cluster) ClusterReport {
 	for _, b := range result.Bundles {
 		described := Bundle{
 			Dir: b.Dir, Deployed: b.Resolution.Deploy, Reason: b.Resolution.Reason, Style: b.Style, Resources: len(b.Items),
-			Errors: delta.Messages(b.Err),
+			Errors: delta.Messages(b.Err), prefix: b.Source().File + "/",
 		}
 		for _, verdict := range b.Resolution.Verdicts() {
 			described.Customizations = append(described.Customizations, Customization{
@@ -143,17 +146,22 @@ func (b Bundle) print(page *view.Page) {
 	}
 	b.printCustomizations(page)
 	for _, option := range b.Options {
-		page.Line(1, view.Plain, option.Name, option.Value, option.Source.String())
+		page.Line(1, view.Plain, option.Name, option.Value, b.within(option.Source))
 	}
 	for _, overlay := range b.Overlays {
-		page.Line(1, view.Plain, "overlay", overlay.Name, overlay.Source.String())
+		page.Line(1, view.Plain, "overlay", overlay.Name, b.within(overlay.Source))
 		for _, file := range overlay.Files {
-			page.Line(2, view.Plain, file.Source.String())
+			page.Line(2, view.Plain, b.within(file.Source))
 			if printEffects(page, 3, file.Effects); len(file.Effects) == 0 && len(b.Errors) == 0 {
 				page.Line(3, view.Faint, "changes no resource")
 			}
 		}
 	}
+}
+
+// within names a place from the bundle's directory, which the heading has.
+func (b Bundle) within(source delta.Source) string {
+	return strings.TrimPrefix(source.String(), b.prefix)
 }
 
 // printCustomizations leaves out those after the last match, which had no say.
@@ -166,9 +174,9 @@ func (b Bundle) printCustomizations(page *view.Page) {
 	}
 	for _, c := range shown {
 		if c.Applied {
-			page.Line(1, view.Plain, "customization", c.Name+" applies", c.Source.String())
+			page.Line(1, view.Plain, "customization", c.Name+" applies", b.within(c.Source))
 		} else {
-			page.Line(1, view.Faint, "passed over", c.Name+": "+c.Reason, c.Source.String())
+			page.Line(1, view.Faint, "passed over", c.Name+": "+c.Reason, b.within(c.Source))
 		}
 	}
 }

@@ -1,0 +1,154 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/bundle"
+	"github.com/strata-krm/strata/internal/bundle/chartcache"
+	"github.com/strata-krm/strata/internal/diff"
+	"github.com/strata-krm/strata/internal/gitrev"
+)
+
+// sides is a directory before and after a change.
+type sides struct {
+	old, current side
+	// name is the new directory's. Releases are named by it on both sides.
+	name string
+	// skip has the paths that the flags name inside either directory.
+	skip   []string
+	opened []io.Closer
+}
+
+// side is a directory, with the flags that name its own clusters and config.
+type side struct {
+	flags repoFlags
+	// dir is "" if the side does not have the directory.
+	dir string
+	// shown has the names that messages use for temporary files.
+	shown map[string]string
+}
+
+func newSides(flags repoFlags, oldDir, newDir, nodesFile string) *sides {
+	both := &sides{old: side{flags: flags, dir: oldDir}, current: side{flags: flags, dir: newDir}, name: nameOf(newDir)}
+	for _, dir := range []string{oldDir, newDir} {
+		both.skip = append(both.skip, pathsInside(dir, flags.clusters, flags.charts, nodesFile)...)
+	}
+	return both
+}
+
+// twoDirs gives each directory its own clusters and config, if a flag names a file that both have.
+func twoDirs(flags repoFlags, oldDir, newDir, nodesFile string) *sides {
+	both := newSides(flags, oldDir, newDir, nodesFile)
+	for _, names := range [][2]*string{{&both.old.flags.clusters, &both.current.flags.clusters}, {&both.old.flags.config, &both.current.flags.config}} {
+		for _, inside := range append(pathsInside(oldDir, *names[0]), pathsInside(newDir, *names[0])...) {
+			if old, current := filepath.Join(oldDir, inside), filepath.Join(newDir, inside); exists(old) && exists(current) {
+				*names[0], *names[1] = old, current
+			}
+		}
+	}
+	return both
+}
+
+func exists(name string) bool {
+	_, err := os.Stat(name)
+	return err == nil
+}
+
+// sinceRevision takes the old directory from git, and with it the clusters and the config if git has them.
+func sinceRevision(ctx context.Context, flags repoFlags, dir, revision, nodesFile string) (*sides, error) {
+	root, err := openDir(dir)
+	if err != nil {
+		return nil, err
+	}
+	root.Close()
+	both := newSides(flags, dir, dir, nodesFile)
+	both.old.flags.fetchHint = flags.fetchCommand(dir) + " --base " + shellWord(revision)
+	var files []string
+	for _, name := range []string{flags.clusters, flags.config} {
+		if name != "" {
+			files = append(files, realPath(name))
+		}
+	}
+	copied, err := gitrev.Export(ctx, revision, realPath(dir), files...)
+	if err != nil {
+		return nil, fmt.Errorf("%s: --base %s: %w", dir, revision, err)
+	}
+	both.old.shown, both.opened = map[string]string{}, []io.Closer{copied}
+	earlier := func(name string) string {
+		old, found := copied.Path(realPath(name))
+		if name == "" || !found {
+			return ""
+		}
+		both.old.shown[old] = revision + ":" + path.Clean(filepath.ToSlash(name))
+		return old
+	}
+	both.old.dir = earlier(dir)
+	both.old.flags.clusters, both.old.flags.config = cmp.Or(earlier(flags.clusters), flags.clusters), cmp.Or(earlier(flags.config), flags.config)
+	return both, nil
+}
+
+// open opens both sides. The cluster that --cluster names need be in only one. Charts, if set, stands for the cache.
+func (both *sides) open(charts chartcache.Archives) (old, current diff.Side, err error) {
+	if current.Repository, err = both.openOne(both.current, charts); err != nil {
+		return old, current, err
+	}
+	current.Clusters, err = both.current.flags.choose(current.Repository.Clusters())
+	if both.old.dir == "" {
+		return diff.Side{Clusters: current.Clusters}, current, err
+	}
+	var oldErr error
+	if old.Repository, oldErr = both.openOne(both.old, charts); oldErr != nil {
+		return old, current, oldErr
+	}
+	if old.Clusters, oldErr = both.old.flags.choose(old.Repository.Clusters()); oldErr == nil {
+		err = nil
+	}
+	return old, current, err
+}
+
+func (both *sides) openOne(s side, charts chartcache.Archives) (*bundle.Repository, error) {
+	options, err := s.flags.options(s.dir)
+	if err != nil {
+		return nil, s.relabel(err)
+	}
+	options.Name, options.Skip = both.name, append(options.Skip, both.skip...)
+	options.Label, options.InventoryFile, options.ConfigFile = s.show(s.dir), s.show(options.InventoryFile), s.show(options.ConfigFile)
+	if charts != nil {
+		options.Charts = charts
+	}
+	root, err := openDir(s.dir)
+	if err != nil {
+		return nil, s.relabel(err)
+	}
+	both.opened = append(both.opened, root)
+	return bundle.Open(root.FS(), options)
+}
+
+func (both *sides) close() {
+	for _, closer := range slices.Backward(both.opened) {
+		closer.Close()
+	}
+}
+
+func (s side) show(name string) string { return cmp.Or(s.shown[name], filepath.ToSlash(name)) }
+
+func (s side) relabel(err error) error {
+	if s.shown == nil {
+		return err
+	}
+	var faults []error
+	for _, fault := range filters.Messages(err) {
+		fault.Source.File = s.show(fault.Source.File)
+		faults = append(faults, fault)
+	}
+	return errors.Join(faults...)
+}

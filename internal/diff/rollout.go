@@ -1,0 +1,120 @@
+package diff
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/delta"
+	"github.com/strata-krm/strata/internal/nodes"
+	"github.com/strata-krm/strata/internal/tree"
+	"github.com/strata-krm/strata/internal/view"
+)
+
+func isKind(item *yaml.RNode, group string, kinds ...string) bool {
+	id := filters.IDOf(item)
+	return id.Group == group && slices.Contains(kinds, id.Kind)
+}
+
+func isDaemonSet(item *yaml.RNode) bool { return isKind(item, "apps", "DaemonSet") }
+
+// isWorkload reports whether a resource replaces its pods when their template changes.
+func isWorkload(item *yaml.RNode) bool {
+	return isKind(item, "apps", "Deployment", "StatefulSet", "DaemonSet") || isKind(item, "argoproj.io", "Rollout")
+}
+
+func isAt(path, field string) bool {
+	rest, below := strings.CutPrefix(path, field)
+	return below && (rest == "" || rest[0] == '.' || rest[0] == '[')
+}
+
+func (c *Change) touches(field string) bool {
+	return slices.ContainsFunc(c.Fields, func(f delta.Field) bool { return isAt(f.Path, field) || isAt(field, f.Path) })
+}
+
+func (c *Change) note(kind NoteKind, format string, args ...any) {
+	c.Notes = append(c.Notes, Note{kind, fmt.Sprintf(format, args...)})
+}
+
+// noteRollout says what Kubernetes does with the change to a workload.
+func (c *Change) noteRollout(item *yaml.RNode) {
+	spec := tree.Get(item.YNode(), "spec")
+	// Helm makes a hook's Job anew each time.
+	isJob := isKind(item, "batch", "Job") && tree.Get(item.YNode(), "metadata", "annotations", "helm.sh/hook") == nil
+	if c.touches("spec.selector") && (isJob || isWorkload(item) || isKind(item, "apps", "ReplicaSet")) {
+		c.note(Immutable, "spec.selector is immutable: the update is refused until the %s is deleted", c.Resource.Kind)
+	}
+	switch {
+	case !c.touches("spec.template"):
+	case isJob:
+		c.note(Immutable, "spec.template is immutable: the update is refused until the Job is deleted")
+	case !isWorkload(item):
+	case tree.Text(spec, "updateStrategy", "type") == "OnDelete":
+		c.note(Held, "does not roll: with OnDelete, each pod changes when it is deleted")
+	case tree.Value(tree.Get(spec, "paused")) == true:
+		c.note(Held, "does not roll while it is paused")
+	default:
+		c.Rolls = true
+	}
+}
+
+// noteUsers names, at each changed ConfigMap and Secret, the workloads that use it and whose pods stay.
+func (c comparison) noteUsers(changes []Change, entries []entry) {
+	stores, restarted := map[filters.ID]*Change{}, map[filters.ID]bool{}
+	for i := range changes {
+		change, id := &changes[i], filters.ID(changes[i].Resource)
+		restarted[id] = change.Action == filters.Added || change.touches("spec.template")
+		isStore := id.Group == "" && (id.Kind == "ConfigMap" || id.Kind == "Secret")
+		if isStore && change.Action == filters.Changed && slices.ContainsFunc([]string{"data", "stringData", "binaryData"}, change.touches) {
+			stores[id] = change
+		}
+	}
+	users := map[*Change][]string{}
+	for _, e := range entries {
+		id := filters.IDOf(e.item)
+		// A checksum of a random value restarts the pods on every deployment.
+		if len(stores) == 0 || !isWorkload(e.item) || restarted[id] || slices.ContainsFunc(e.varyingFields(), func(path string) bool { return isAt(path, "spec.template") }) {
+			continue
+		}
+		for _, ref := range c.finder.References(e.item) {
+			if store := stores[filters.ID{Kind: ref.Kind, Namespace: ref.Namespace, Name: ref.Name}]; store != nil {
+				users[store] = slices.Compact(append(users[store], id.String()))
+			}
+		}
+	}
+	for store, names := range users {
+		store.note(Held, "does not roll %s, whose pod template stays the same", view.Some(names, maxNamed))
+	}
+}
+
+// countNodes says where a DaemonSet's pods go. Either version may be nil.
+func (c comparison) countNodes(old, current *yaml.RNode, rolls bool) *NodeCounts {
+	if c.Nodes == nil {
+		return nil
+	}
+	var running [2][]string
+	for i, item := range []*yaml.RNode{old, current} {
+		if item == nil {
+			continue
+		}
+		placement, err := nodes.PlacementOf(item.YNode())
+		if !isDaemonSet(item) || err != nil { // no count is better than a wrong one
+			return nil
+		}
+		running[i] = nodes.Names(c.Nodes.Running(placement))
+	}
+	kept := 0
+	for _, name := range running[0] {
+		if _, found := slices.BinarySearch(running[1], name); found {
+			kept++
+		}
+	}
+	counts := &NodeCounts{Stopped: len(running[0]) - kept, Started: len(running[1]) - kept}
+	if rolls {
+		counts.Rolled = kept
+	}
+	return counts
+}

@@ -20,6 +20,7 @@ func commands() []*cobra.Command {
 		newExplainCommand(),
 		newDiffCommand(),
 		newFetchCommand(),
+		newSchemaCommand(),
 		newVersionCommand(),
 	}
 }
@@ -94,6 +95,13 @@ Exit codes: 0 done, 1 refused, 2 wrong usage, 3 differences found.`,
 	root.SetVersionTemplate("strata {{.Version}}\n")
 	root.SetHelpTemplate(helpTemplate)
 	root.AddCommand(commands()...)
+	root.InitDefaultCompletionCmd()
+	if completion, _, err := root.Find([]string{"completion"}); err == nil {
+		// Cobra would print its help and succeed, and a shell would run that.
+		completion.RunE = func(*cobra.Command, []string) error {
+			return usageErrorf("completion takes bash, fish, powershell or zsh")
+		}
+	}
 	return root
 }
 

@@ -82,6 +82,8 @@ type Field struct {
 	Old, New *yaml.Node
 	// Line is the line of the Change's Source that set the field, or 0.
 	Line int
+	// Source, if it is set, is the place of that line. It differs from the Change's where an overlay has patched a config.
+	Source Source
 }
 
 // FieldsBetween compares two versions of a resource. The result shares no node with them.

@@ -3,6 +3,7 @@
 package delta
 
 import (
+	"cmp"
 	"encoding/base64"
 	"slices"
 	"strings"
@@ -90,7 +91,7 @@ func (d Describer) Describe(fields []filters.Field) []Field {
 func (d Describer) describe(field filters.Field, hidden bool) Field {
 	described := Field{Path: field.Path, Action: actionOf(field.Old != nil, field.New != nil), Hidden: hidden}
 	if d.Source != (filters.Source{}) {
-		described.Source = Source(d.Source.At(field.Line))
+		described.Source = Source(cmp.Or(field.Source, d.Source.At(field.Line)))
 	}
 	before, after := field.Old, field.New
 	if IsEncoded(d.Resource, tree.Path(field.Path)) {
@@ -145,7 +146,9 @@ func Split(field filters.Field) []filters.Field {
 	var fields []filters.Field
 	add := func(key string, before, after *yaml.Node) {
 		if before == nil || after == nil || !tree.Equal(before, after) {
-			fields = append(fields, filters.Field{Path: string(tree.Path(field.Path).Key(key)), Old: before, New: after, Line: field.Line})
+			inner := field
+			inner.Path, inner.Old, inner.New = string(tree.Path(field.Path).Key(key)), before, after
+			fields = append(fields, inner)
 		}
 	}
 	before, after := tree.Fields(field.Old), tree.Fields(field.New)

@@ -133,6 +133,20 @@ func expectRun(t *testing.T, line string, wantCode int, words ...string) {
 	testkit.Refused(t, errors.New(stdout+stderr), words...)
 }
 
+func TestOneCacheServesBothSidesOfADiff(t *testing.T) {
+	server := startChartServer(t)
+	bundle := func(version string) map[string]string {
+		server.publish(t, "shop", version, "")
+		return map[string]string{"fleet.yaml": fmt.Sprintf("helm: {repo: '%s/charts', chart: shop, version: %s, releaseName: r}", server.URL, version)}
+	}
+	commitAll(t, ".", bundle("1.0.0"))
+	testkit.WriteFiles(t, ".", bundle("2.0.0"))
+	expectRun(t, "fetch . --charts cache", exitDone, "1 downloaded")
+	expectRun(t, "diff . --base HEAD --charts cache", exitRefused, "before the change", "strata fetch . --charts cache --base HEAD")
+	expectRun(t, "fetch . --charts cache --base HEAD", exitDone, "2 charts", "1 downloaded")
+	expectRun(t, "diff . --base HEAD --charts cache --exit-code", exitDifferent, "+ ConfigMap/r-shop-2.0.0", "- ConfigMap/r-shop-1.0.0")
+}
+
 func TestFetchGetsWhatEveryClusterNeeds(t *testing.T) {
 	server := startChartServer(t)
 	for _, version := range []string{"1.0.0", "1.1.0", "2.0.0"} {

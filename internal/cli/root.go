@@ -48,6 +48,7 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
+	addCompletion(root)
 	// All that cobra refuses before a command starts is wrong usage.
 	started := false
 	for _, command := range append(root.Commands(), root) {
@@ -95,13 +96,6 @@ Exit codes: 0 done, 1 refused, 2 wrong usage, 3 differences found.`,
 	root.SetVersionTemplate("strata {{.Version}}\n")
 	root.SetHelpTemplate(helpTemplate)
 	root.AddCommand(commands()...)
-	root.InitDefaultCompletionCmd()
-	if completion, _, err := root.Find([]string{"completion"}); err == nil {
-		// Cobra would print its help and succeed, and a shell would run that.
-		completion.RunE = func(*cobra.Command, []string) error {
-			return usageErrorf("completion takes bash, fish, powershell or zsh")
-		}
-	}
 	return root
 }
 

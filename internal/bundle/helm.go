@@ -121,6 +121,12 @@ func (b *bundle) chartFiles(dir string) (map[string][]byte, error) {
 		if files[name], err = b.repo.folder.Read(entry); err != nil {
 			return nil, err
 		}
+		// Helm's parser has none of our limits, and stops without a word where a document seems to end.
+		if name == chartFile || name == "values.yaml" {
+			if _, _, err := (chart.File{Text: files[name]}).Documents(new(yamlio.Budget)); err != nil {
+				return nil, b.repo.folder.Source(entry.Path).Locate(filters.ID{}, err)
+			}
+		}
 	}
 	return files, nil
 }

@@ -36,8 +36,12 @@ func IsSecret(item *yaml.RNode) bool { return APIVersion(item) == "v1" && Kind(i
 
 // Resources returns the resources in the documents of one file, with lists
 // unpacked. A file in which nothing looks like a resource has none; a file that
-// mixes resources with other documents is refused.
+// mixes resources with other documents is refused. So is mere text, which is
+// what git leaves for a link or a large file that it could not check out.
 func Resources(documents []*yaml.Node) ([]*yaml.RNode, error) {
+	if len(documents) == 1 && tree.IsScalar(documents[0]) {
+		return nil, tree.Errorf(documents[0], "", "this file is only text, with no key followed by a colon and a space; correct it, or list it in .fleetignore")
+	}
 	if !slices.ContainsFunc(documents, looksLikeResource) {
 		return nil, nil
 	}

@@ -37,7 +37,9 @@ func TestResources(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for text, want := range map[string]string{
-		"{apiVersion: v1, Kind: Pod, metadata: {name: a}}":                    "kind: is missing",
+		"{apiVersion: v1, Kind: Pod, metadata: {name: a}}": "kind: is missing",
+		"../base/app.yaml":                                                    "only text",
+		"apiVersion:v1\nkind:Pod\n":                                           "only text",
 		"{kind: Pod, metadata: {name: a}}":                                    "apiVersion: is missing",
 		"{apiVersion: v1, kind: Pod}":                                         "metadata.name: is missing",
 		"{apiVersion: v1, kind: Pod, metadata: {name: 123}}":                  "metadata.name: must be a string; quote it",

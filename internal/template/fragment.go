@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/strata-krm/strata/internal/tree"
 )
 
 // layout is the white space that a template arranges its output with.
@@ -96,7 +98,7 @@ func withSafeStrings(value any) any {
 	switch v := reflect.ValueOf(value); v.Kind() {
 	case reflect.String:
 		text := v.String()
-		if text == "<<" || strings.ContainsAny(text, lineBreaks[1:]) ||
+		if text == "<<" || tree.StartsInvisibly(text) || strings.ContainsAny(text, lineBreaks[1:]) ||
 			strings.Contains(text, "\n") && (text[0] <= ' ' || strings.HasSuffix(text, "\n\n")) {
 			return doubleQuoted(text)
 		}

@@ -7,6 +7,8 @@ import (
 	"iter"
 	"regexp"
 	"slices"
+	"unicode"
+	"unicode/utf8"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 )
@@ -177,7 +179,7 @@ func SetText(n *yaml.Node, text string) {
 }
 
 func needsQuotes(text string) bool {
-	if _, isBool := yaml11Bool(text); isBool || text == "" {
+	if _, isBool := yaml11Bool(text); isBool || text == "" || StartsInvisibly(text) {
 		return true
 	}
 	return text[0] < 'A' && misreadByYAML11.MatchString(text)
@@ -203,4 +205,10 @@ func Detached(n *yaml.Node) *yaml.Node {
 	clone := Clone(n)
 	Walk(clone, func(n *yaml.Node) { n.Anchor, n.Alias, n.Line, n.Column = "", nil, 0, 0 })
 	return clone
+}
+
+// StartsInvisibly reports whether text starts with a character that looks like a space, or like nothing, and is neither to YAML.
+func StartsInvisibly(text string) bool {
+	first, _ := utf8.DecodeRuneInString(text)
+	return first >= utf8.RuneSelf && unicode.In(first, unicode.Zs, unicode.Cf)
 }

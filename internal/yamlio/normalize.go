@@ -104,6 +104,8 @@ func (z *normalizer) checkKeys(m *yaml.Node) {
 			z.faults = append(z.faults, tree.Errorf(key, "", "a key must be a single value, not %s; quote text that starts with { or [", tree.Shape(key)))
 		case key.Value == "" && tree.IsNull(key):
 			z.faults = append(z.faults, tree.Errorf(key, "", "a key is missing"))
+		case key.Style == 0 && tree.StartsInvisibly(key.Value): // as indentation, it would put the key at another level
+			z.faults = append(z.faults, tree.Errorf(key, "", "a key starts with the invisible character %U; indent with ordinary spaces, or quote the key", []rune(key.Value)[0]))
 		case first != nil:
 			z.faults = append(z.faults, tree.Errorf(key, "", "the key %q is given twice, first on line %d", key.Value, first.Line))
 		default:

@@ -7,8 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
-	"strconv"
 	"strings"
 	"sync/atomic"
 
@@ -64,8 +62,14 @@ func Text(data []byte) ([]byte, error) {
 	if err != nil {
 		return nil, &tree.Error{Line: 1 + bytes.Count(text, []byte("\n")), Message: "the text is not UTF-8; save it as UTF-8"}
 	}
-	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), nil
+	if bytes.IndexByte(text, '\r') < 0 {
+		return text, nil
+	}
+	return []byte(lineEnds.Replace(string(text))), nil
 }
+
+// A file that is converted to CRLF twice has the first of these.
+var lineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
 
 // Parse is Budget.Parse with a budget of its own.
 func Parse(data []byte) ([]*yaml.Node, error) { return new(Budget).Parse(data) }
@@ -126,43 +130,4 @@ func parseYAML(text []byte) ([]*yaml.Node, error) {
 		}
 		documents = append(documents, root)
 	}
-}
-
-var (
-	parserMessage = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)$`)
-	unknownAnchor = regexp.MustCompile(`(?s)^unknown anchor '(.*)' referenced`)
-)
-
-func syntaxError(err error, text []byte) error {
-	parts := parserMessage.FindStringSubmatch(err.Error())
-	if parts == nil {
-		return &tree.Error{Message: "invalid YAML: " + err.Error()}
-	}
-	line, _ := strconv.Atoi(parts[1])
-	cause := parts[2]
-	switch anchor := unknownAnchor.FindStringSubmatch(cause); {
-	case anchor != nil: // the parser quotes the name, which may be an unquoted password
-		line, cause = lineAt(text, bytes.Index(text, []byte("*"+anchor[1]))), "an alias has no anchor; quote a value that starts with *"
-	case strings.HasPrefix(cause, "exceeded max depth"):
-		return &tree.Error{Line: line, Message: tooDeep}
-	case strings.HasPrefix(cause, "control characters") && bytes.Contains(text, []byte{0}):
-		line, cause = lineAt(text, bytes.IndexByte(text, 0)), "the text holds a NUL byte; save it as UTF-8"
-	case strings.Contains(cause, "tab character"):
-		line = firstTabbedLine(text, line) // the parser names the line on which the value before it starts
-	}
-	return &tree.Error{Line: line, Message: "invalid YAML: " + cause}
-}
-
-func lineAt(text []byte, offset int) int {
-	return 1 + bytes.Count(text[:max(offset, 0)], []byte("\n"))
-}
-
-func firstTabbedLine(text []byte, from int) int {
-	number := 0
-	for line := range bytes.Lines(text) {
-		if number++; number >= from && bytes.HasPrefix(bytes.TrimLeft(line, " "), []byte("\t")) {
-			return number
-		}
-	}
-	return from
 }

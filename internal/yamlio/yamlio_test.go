@@ -31,7 +31,7 @@ func TestWhatIsNotChangedComesOutAsItWentIn(t *testing.T) {
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	const clean = "# note\na: Zürich\nb: |\n  x\n  y\n---\nc: 1\n"
 	crlf := strings.ReplaceAll(clean, "\n", "\r\n")
-	saved := map[string]string{"CRLF": crlf, "BOM": "\ufeff" + clean, "empty documents": "---\n---\n" + clean + "...\n---\n"}
+	saved := map[string]string{"CRLF": crlf, "CR": strings.ReplaceAll(clean, "\n", "\r"), "CRLF twice": strings.ReplaceAll(crlf, "\n", "\r\n"), "BOM": "\ufeff" + clean, "empty documents": "---\n---\n" + clean + "...\n---\n"}
 	for name, order := range map[string]unicode.Endianness{"UTF-16LE": unicode.LittleEndian, "UTF-16BE": unicode.BigEndian} {
 		saved[name], _ = unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(crlf)
 	}
@@ -86,6 +86,23 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
+func TestSlipsAreNamed(t *testing.T) {
+	for text, want := range map[string][]string{
+		"a:\n\tb: 1\n":               {"line 2:", "indented with a tab"},
+		"a:\n  b: x\n\n\tc: 1\n":     {"line 4:", "indented with a tab"},
+		"a:\u00a01\nb: 2\n":          {"line 1:", "no-break space"},
+		"a:\n\u00a0\u00a0b: 1\n":     {"line 2:", "invisible character U+00A0"},
+		"a: 1\n---\n\ufeffb: 1\n":    {"line 3:", "invisible character U+FEFF"},
+		"```yaml\na: 1\n```\n":       {"line 1:", "Markdown fence"},
+		"a: 1\n<<<<<<< HEAD\nb: 1\n": {"line 2:", "merge conflict"},
+		"%YAML 1.2\n---\na: 1\n":     {"line 1:", "remove the %YAML line"},
+		"a: 1\nb: 2\x1b[0m\n":        {"line 2:", "control characters"},
+	} {
+		_, err := yamlio.Parse([]byte(text))
+		testkit.Refused(t, err, want...)
+	}
+}
+
 func TestAnUnquotedPasswordIsNotRepeated(t *testing.T) {
 	_, err := yamlio.Parse([]byte("kind: Secret\npassword: *hunter2\n"))
 	testkit.Same(t, err.Error(), "line 2: invalid YAML: an alias has no anchor; quote a value that starts with *")
@@ -103,7 +120,7 @@ func TestTheSizeLimitCountsAllFiles(t *testing.T) {
 // Whatever is read can be written, alone and as an item of a list, and reads back as the same data.
 func FuzzRoundTrip(f *testing.F) {
 	for _, seed := range append(untouched,
-		"a: >\n  first\n    indented\n  last\n", "a: |2\n   lead\n  b\n", "a: \"\\tlead\\n\"", "{k: }", "a: |+\n  x\n\n", "a: # c\n  [b, # d\n  e]\n", "a: !!binary /w==",
+		"a: >\n  first\n    indented\n  last\n", "a: |2\n   lead\n  b\n", "a: \"\\tlead\\n\"", "{k: }", "a: |+\n  x\n\n", "a: # c\n  [b, # d\n  e]\n", "a: !!binary /w==", `{"\u00a0a": 1}`,
 	) {
 		f.Add(seed)
 	}

@@ -18,10 +18,14 @@ import (
 // Helm splits "---apiVersion: v1", which a template that trims too much leaves.
 var gluedSeparator = regexp.MustCompile(`(?m)^---[ \t]*([^\s#])`)
 
-// Documents parses a rendered template as Helm and Kubernetes would. So, unlike
+// Documents parses a file of a chart as Helm and Kubernetes would. So, unlike
 // in a user's own file, the last of two equal keys wins: published charts have those.
 func (f File) Documents(budget *yamlio.Budget) (documents []*yaml.Node, repeated []*tree.Error, err error) {
-	text := gluedSeparator.ReplaceAll(f.Text, []byte("---\n$1"))
+	text, err := yamlio.Text(f.Text)
+	if err != nil {
+		return nil, nil, err
+	}
+	text = gluedSeparator.ReplaceAll(text, []byte("---\n$1"))
 	if !bytes.HasSuffix(text, []byte("\n")) {
 		text = append(text, '\n')
 	}

@@ -1,7 +1,6 @@
 package kustomize
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -121,6 +120,8 @@ func (d *disk) read(name string) ([]byte, error) {
 	}
 	d.noteSecrets(documents)
 	switch {
+	case isKustomization && len(documents) > 1 && roles == 0:
+		err = tree.Errorf(documents[1], "", "this is a second document, and kustomize would read only the first; join them")
 	case isKustomization && len(documents) > 0:
 		err = d.vetKustomization(path.Dir(name), documents[0])
 	case roles&plugin != 0:
@@ -134,16 +135,12 @@ func (d *disk) read(name string) ([]byte, error) {
 	case roles&data != 0:
 		return text, nil
 	default:
-		return readable(text, documents)
+		return readable(documents)
 	}
 }
 
-// readable returns a file in a form of which kustomize reads every document: UTF-8, and YAML.
-func readable(text []byte, documents []*yaml.Node) ([]byte, error) {
-	text, err := yamlio.Text(text)
-	if err != nil || !bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
-		return text, err
-	}
+// readable writes documents again, since kustomize splits a file by its text and loses those that it does not see start.
+func readable(documents []*yaml.Node) ([]byte, error) {
 	items := make([]*yaml.RNode, len(documents))
 	for i, document := range documents {
 		items[i] = yaml.NewRNode(document)

@@ -87,9 +87,9 @@ type maker struct{ resource, namespace string }
 
 func (m maker) String() string {
 	if m.namespace == "" {
-		return kind + "/" + m.resource
+		return host.ManagedKind + "/" + m.resource
 	}
-	return kind + "/" + m.resource + " for namespace " + m.namespace
+	return host.ManagedKind + "/" + m.resource + " for namespace " + m.namespace
 }
 
 func newPass(f Filter, items []*yaml.RNode) *pass {
@@ -150,7 +150,7 @@ func (p *pass) describe(item *yaml.RNode) string {
 }
 
 func (p *pass) outOfScope(item *yaml.RNode) string {
-	return fmt.Sprintf("%s, which is outside the directory %s; move the %s up, or set globalScope", p.describe(item), p.Scope.Dir(), kind)
+	return fmt.Sprintf("%s, which is outside the directory %s; move the %s up, or set globalScope", p.describe(item), p.Scope.Dir(), host.ManagedKind)
 }
 
 // render stops at the first namespace with a fault, since the others would mostly repeat it.

@@ -5,10 +5,13 @@ import (
 	"fmt"
 
 	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/host"
 	"github.com/strata-krm/strata/internal/tree"
 )
 
-func (r Resource) id() filters.ID { return filters.ID{Group: apiGroup, Kind: kind, Name: r.Name} }
+func (r Resource) id() filters.ID {
+	return filters.ID{Group: host.ManagedGroup, Kind: host.ManagedKind, Name: r.Name}
+}
 
 func (r Resource) messagef(line int, field tree.Path, format string, args ...any) filters.Message {
 	return r.Origin.Source.At(line).Messagef(r.id(), string(field), format, args...)

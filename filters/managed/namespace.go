@@ -55,7 +55,7 @@ func (p *pass) selected(resource Resource, c *compiled) ([]*corev1.Namespace, er
 	}
 	if len(candidates)+len(outside) == 0 {
 		return nil, resource.messagef(0, "", "the input has no Namespace to render for; add them, read them from a cluster with `render --live`, "+
-			"or annotate this %s: \"false\" to leave it for the operator", renderAnnotation)
+			"or annotate this %s: \"false\" to leave it for the operator", host.RenderAnnotation)
 	}
 	var selected []*corev1.Namespace
 	for _, item := range candidates {

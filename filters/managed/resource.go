@@ -17,12 +17,7 @@ import (
 	"github.com/strata-krm/strata/internal/tree"
 )
 
-const (
-	apiGroup         = "automation.kubensync.com"
-	apiVersion       = apiGroup + "/v1alpha1"
-	kind             = "ManagedResource"
-	renderAnnotation = "strata.krm/render"
-)
+const apiVersion = host.ManagedGroup + "/v1alpha1"
 
 // Resource is one ManagedResource.
 type Resource struct {
@@ -124,7 +119,7 @@ func Parse(item *yaml.RNode, record *filters.Record) (Resource, error) {
 		return Resource{}, err
 	}
 	if !host.IsManagedResource(item) || manifest.APIVersion(item) != apiVersion {
-		return Resource{}, record.Messagef(item, "apiVersion", "only a %s of %s can be rendered", kind, apiVersion)
+		return Resource{}, record.Messagef(item, "apiVersion", "only a %s of %s can be rendered", host.ManagedKind, apiVersion)
 	}
 	var document struct {
 		APIVersion string     `json:"apiVersion"`

@@ -7,6 +7,13 @@ import (
 	"github.com/strata-krm/strata/internal/tree"
 )
 
+// The identity of kubensync's ManagedResource, and the annotation that leaves one for the operator.
+const (
+	ManagedGroup     = "automation.kubensync.com"
+	ManagedKind      = "ManagedResource"
+	RenderAnnotation = "strata.krm/render"
+)
+
 // IsStrata reports whether item is in Strata's own API group, of whatever kind and version.
 func IsStrata(item *yaml.RNode) bool {
 	group, _ := manifest.GroupVersion(item)
@@ -16,12 +23,12 @@ func IsStrata(item *yaml.RNode) bool {
 // IsManagedResource reports whether item is kubensync's ManagedResource.
 func IsManagedResource(item *yaml.RNode) bool {
 	group, _ := manifest.GroupVersion(item)
-	return group == "automation.kubensync.com" && manifest.Kind(item) == "ManagedResource"
+	return group == ManagedGroup && manifest.Kind(item) == ManagedKind
 }
 
 // IsConfig reports whether Strata consumes item: a Strata, or a ManagedResource that is not meant for the operator.
 func IsConfig(item *yaml.RNode) bool {
-	return IsStrata(item) || IsManagedResource(item) && Annotation(item, "strata.krm/render") != "false"
+	return IsStrata(item) || IsManagedResource(item) && Annotation(item, RenderAnnotation) != "false"
 }
 
 // AsWritten strips an overlay's document or a fleet.yaml of what a host or an

@@ -22,6 +22,7 @@ const maxHeapGrowth = 512 << 20
 // The errors of the limits.
 var (
 	ErrTooLarge = errors.New("a template's result is past the limit of 16 MiB")
+	ErrEndless  = errors.New("a dict holds itself, or is past the limit of 512 levels")
 	// ErrRunaway says that the job may still be running, and using what it was given.
 	ErrRunaway = errors.New("the templates are past the limit of 10 s or of 512 MiB of memory")
 )

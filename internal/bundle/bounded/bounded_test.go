@@ -6,12 +6,14 @@ import (
 	"text/template"
 	"time"
 
+	"github.com/Masterminds/sprig/v3"
+
 	"github.com/strata-krm/strata/internal/testkit"
 )
 
 func execute(guard *Guard, text string) (string, error) {
 	output := Buffer{Guard: guard}
-	err := template.Must(template.New("").Funcs(guard.Functions()).Parse(text)).Execute(&output, nil)
+	err := template.Must(template.New("").Funcs(sprig.TxtFuncMap()).Funcs(guard.Functions()).Parse(text)).Execute(&output, nil)
 	return output.String(), err
 }
 
@@ -30,6 +32,19 @@ func TestSmallTemplatesCannotMakeHugeValues(t *testing.T) {
 		t.Fatal(err)
 	}
 	testkit.Same(t, got, `" aa" 1 2 3 0,1,4,2 1`)
+}
+
+func TestADictCannotHoldItself(t *testing.T) {
+	for _, change := range []string{`set $d "a" $d`, `set $d.in "a" (list $d)`, `merge $d (dict "a" $d)`, `mustMergeOverwrite $d (dict "in" (dict "a" $d.in))`} {
+		if _, err := execute(&Guard{}, `{{ $d := dict "in" (dict "k" 1) }}{{ `+change+` }}`); !errors.Is(err, ErrEndless) {
+			t.Errorf("%s: got %v", change, err)
+		}
+	}
+	got, err := execute(&Guard{}, `{{ $top := dict "Capabilities" 1 }}{{ $_ := set $top "root" $top }}{{ $top.root.Capabilities }} {{ merge (set (dict) "a" nil) (dict "b" (list 2)) }}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	testkit.Same(t, got, "1 map[a:<nil> b:[2]]")
 }
 
 func TestAnEndlessTemplateIsRefusedAndStops(t *testing.T) {

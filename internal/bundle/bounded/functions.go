@@ -16,7 +16,7 @@ import (
 const bytesPerElement = 8
 
 // Functions returns replacements for the functions of sprig that can make a
-// huge value from a small one, or whose result is in the order of a map.
+// huge or endless value from a small one, or whose result is in the order of a map.
 func (g *Guard) Functions() template.FuncMap {
 	originals := sprig.TxtFuncMap()
 	originals["print"], originals["printf"], originals["println"] = fmt.Sprint, fmt.Sprintf, fmt.Sprintln
@@ -26,6 +26,9 @@ func (g *Guard) Functions() template.FuncMap {
 	}
 	for _, name := range []string{"print", "printf", "println", "cat", "concat", "join", "quote", "b64enc", "toString"} {
 		functions[name] = g.wrap(originals[name], nil)
+	}
+	for _, name := range []string{"set", "merge", "mergeOverwrite", "mustMerge", "mustMergeOverwrite"} {
+		functions[name] = g.keepFinite(originals[name])
 	}
 	return functions
 }
@@ -59,10 +62,6 @@ func sizesAhead() map[string]sizeOf {
 // wrap panics past a limit, which text/template turns into the error of the call.
 func (g *Guard) wrap(original any, ahead sizeOf) any {
 	function := reflect.ValueOf(original)
-	call := function.Call
-	if function.Type().IsVariadic() {
-		call = function.CallSlice
-	}
 	admit := func(size float64) {
 		if err := g.admit(size); err != nil {
 			panic(err)
@@ -72,7 +71,7 @@ func (g *Guard) wrap(original any, ahead sizeOf) any {
 		if ahead != nil {
 			admit(ahead(args))
 		}
-		results := call(args)
+		results := call(function, args)
 		if kind := results[0].Kind(); kind == reflect.String || kind == reflect.Slice {
 			admit(float64(results[0].Len()))
 		} else if kind == reflect.Interface && results[0].Elem().Kind() == reflect.Slice {
@@ -80,6 +79,13 @@ func (g *Guard) wrap(original any, ahead sizeOf) any {
 		}
 		return results
 	}).Interface()
+}
+
+func call(function reflect.Value, args []reflect.Value) []reflect.Value {
+	if function.Type().IsVariadic() {
+		return function.CallSlice(args)
+	}
+	return function.Call(args)
 }
 
 func sortedKeys(dicts ...map[string]any) []string {

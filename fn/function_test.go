@@ -86,6 +86,15 @@ func TestRefusalsReturnTheItems(t *testing.T) {
 	})
 }
 
+func TestAHugeRefusedListComesBackAsItCame(t *testing.T) {
+	input := "kind: ResourceList\nitems:\n- {kind: [], spec: [" + strings.Repeat("1,", 1_000_000) + "]}\n"
+	output, err := answer(fn.Function{}, input)
+	testkit.Refused(t, err, "kind: must be a string")
+	if output != input {
+		t.Error("the items were not returned")
+	}
+}
+
 func TestInputThatIsNoResourceList(t *testing.T) {
 	for input, want := range map[string]string{
 		"":                                  "the input is empty",

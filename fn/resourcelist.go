@@ -97,7 +97,10 @@ func refusal(input []byte, results *yaml.Node) []byte {
 		root = list.root
 	}
 	tree.Set(root, "results", results)
-	text, _ := yamlio.EncodeVerbatim(root) // without it, the exit code and stderr still tell
+	text, err := yamlio.EncodeVerbatim(root)
+	if err != nil {
+		return input // without results, the exit code and stderr still tell
+	}
 	return text
 }
 

@@ -123,7 +123,7 @@ func (b *bundle) chartFiles(dir string) (map[string][]byte, error) {
 		}
 		// Helm's parser has none of our limits, and stops without a word where a document seems to end.
 		if name == chartFile || name == "values.yaml" {
-			if _, _, err := (chart.File{Text: files[name]}).Documents(new(yamlio.Budget)); err != nil {
+			if _, _, err := (chart.File{Text: files[name]}).Documents(b.repo.options.Budget.Fresh()); err != nil {
 				return nil, b.repo.folder.Source(entry.Path).Locate(filters.ID{}, err)
 			}
 		}
@@ -174,11 +174,11 @@ func (w *work) renderChart(loaded chart.Chart, source filters.Source, sourceOf f
 func (w *work) resourcesOf(dir string, files []chart.File, stream string) ([]*yaml.RNode, error) {
 	var items []*yaml.RNode
 	var faults []error
-	var budget yamlio.Budget
+	budget := w.repo.options.Budget.Fresh()
 	for _, f := range files {
 		origin := filters.Origin{Source: w.repo.folder.Source(path.Join(dir, f.Path)), Path: w.claim(path.Join(dir, f.Path))}
 		origin.Source.Stream = stream
-		resources, err := w.resourcesIn(f, origin, &budget)
+		resources, err := w.resourcesIn(f, origin, budget)
 		items, faults = append(items, resources...), append(faults, err)
 	}
 	return items, errors.Join(faults...)

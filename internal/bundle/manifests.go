@@ -1,9 +1,6 @@
 package bundle
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/parallel"
 	"github.com/strata-krm/strata/internal/yamlio"
@@ -27,7 +24,7 @@ func (r *Repository) readManifests() error {
 		defer close(read)
 		for i, f := range files {
 			var err error
-			if texts[i], err = r.folder.Read(f.Entry); isPastLimit(err, "the input is") {
+			if texts[i], err = r.folder.Read(f.Entry); err != nil && r.options.Budget.InputSpent() {
 				overLimit = err
 				return
 			}
@@ -42,18 +39,14 @@ func (r *Repository) readManifests() error {
 	if overLimit != nil {
 		return overLimit
 	}
-	if !slices.ContainsFunc(files, func(f *file) bool { return isPastLimit(f.err, "aliases expand") }) {
+	if !r.options.Budget.AliasesSpent() {
 		return nil
 	}
 	var inOrder yamlio.Budget
 	for i, f := range files {
-		if _, err := inOrder.Parse(texts[i]); isPastLimit(err, "aliases expand") {
+		if _, err := inOrder.Parse(texts[i]); inOrder.AliasesSpent() {
 			return r.folder.Source(f.Path).Locate(filters.ID{}, err)
 		}
 	}
 	return nil
-}
-
-func isPastLimit(err error, what string) bool {
-	return err != nil && strings.Contains(err.Error(), what+" past the limit")
 }

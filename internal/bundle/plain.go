@@ -12,7 +12,6 @@ import (
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/filters/overlay"
 	"github.com/strata-krm/strata/internal/bundle/chart"
-	"github.com/strata-krm/strata/internal/yamlio"
 )
 
 // plain builds a bundle of manifests, with its templates/ and its overlays.
@@ -124,7 +123,7 @@ func (w *work) templates(files map[string]overlay.File) ([]*yaml.RNode, error) {
 			files[part.name] = overlay.File{Text: rendered.Text, Source: source}
 			continue
 		}
-		resources, err := w.resourcesIn(rendered, filters.Origin{Source: source, Path: path.Join(w.dir, part.target)}, new(yamlio.Budget))
+		resources, err := w.resourcesIn(rendered, filters.Origin{Source: source, Path: path.Join(w.dir, part.target)}, w.repo.options.Budget.Fresh())
 		if len(resources) == 0 && err == nil {
 			files[part.target] = overlay.File{Source: source}
 		}

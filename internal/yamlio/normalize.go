@@ -16,6 +16,9 @@ const (
 
 	// A long scalar behind an alias costs as much as the nodes that would fill its bytes.
 	bytesPerNode = 256
+
+	// More faults of one document would only bury the first.
+	maxFaults = 20
 )
 
 // Normalize replaces each alias and merge key below root by a copy of what it
@@ -100,6 +103,8 @@ func (z *normalizer) checkKeys(m *yaml.Node) {
 	seen := make(map[string]*yaml.Node, len(m.Content)/2)
 	for key := range tree.Pairs(m) {
 		switch first := seen[key.Value]; {
+		case len(z.faults) >= maxFaults:
+			return
 		case key.Kind != yaml.ScalarNode:
 			z.faults = append(z.faults, tree.Errorf(key, "", "a key must be a single value, not %s; quote text that starts with { or [", tree.Shape(key)))
 		case key.Value == "" && tree.IsNull(key):

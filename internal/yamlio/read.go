@@ -23,15 +23,25 @@ const (
 	DefaultMaxBytes = 64 << 20
 	MaxDepth        = 512
 	MaxAliasNodes   = 1_000_000
+	// MaxWrittenNodes bounds one document, all of whose events the emitter holds. Kubernetes stores none this large.
+	MaxWrittenNodes = 1_000_000
 )
+
+// A node takes some 170 bytes however short its text is, so size alone does not bound memory.
+const bytesPerElement = 16
 
 // Budget counts one job's input against the limits, over all its files.
 // The zero value allows DefaultMaxBytes. It is safe for concurrent use.
 type Budget struct {
 	MaxBytes   int64
 	bytes      atomic.Int64
+	elements   atomic.Int64
+	inputSpent atomic.Bool
 	aliasNodes atomic.Int64
 }
+
+// Fresh returns an unspent budget with the same limits.
+func (b *Budget) Fresh() *Budget { return &Budget{MaxBytes: b.MaxBytes} }
 
 // ReadAll reads r to its end, or until the budget is spent.
 func (b *Budget) ReadAll(r io.Reader) ([]byte, error) {
@@ -43,11 +53,32 @@ func (b *Budget) ReadAll(r io.Reader) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if b.bytes.Add(int64(len(data))) > limit {
-		return nil, fmt.Errorf("the input is past the limit of %s; STRATA_MAX_INPUT raises it", spellSize(limit))
+	var passed string
+	switch maxElements := max(limit, DefaultMaxBytes) / bytesPerElement; {
+	case b.bytes.Add(int64(len(data))) > limit:
+		passed = spellSize(limit)
+	case b.elements.Add(countElements(data)) > maxElements:
+		passed = fmt.Sprintf("%d lines and elements", maxElements)
+	default:
+		return data, nil
 	}
-	return data, nil
+	b.inputSpent.Store(true)
+	return nil, fmt.Errorf("the input is past the limit of %s; STRATA_MAX_INPUT raises it", passed)
 }
+
+// countElements estimates, before any is made, how many fields and list elements a text holds.
+func countElements(text []byte) (count int64) {
+	for _, start := range []string{"\n", ",", "[", "{"} {
+		count += int64(bytes.Count(text, []byte(start)))
+	}
+	return count
+}
+
+// InputSpent reports whether ReadAll has refused input.
+func (b *Budget) InputSpent() bool { return b.inputSpent.Load() }
+
+// AliasesSpent reports whether aliases have expanded past their limit.
+func (b *Budget) AliasesSpent() bool { return b.aliasNodes.Load() > MaxAliasNodes }
 
 func spellSize(size int64) string {
 	if size%(1<<20) == 0 {
@@ -84,7 +115,7 @@ func (b *Budget) Parse(data []byte) ([]*yaml.Node, error) {
 	var faults []error
 	for _, document := range documents {
 		faults = append(faults, b.Normalize(document))
-		if b.aliasNodes.Load() > MaxAliasNodes {
+		if b.AliasesSpent() {
 			break
 		}
 	}

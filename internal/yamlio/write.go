@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -21,6 +22,9 @@ func Encode(document *yaml.Node) ([]byte, error) {
 	written := document
 	if found.aliases {
 		written = anchors{}.restore(document)
+	}
+	if err := checkSize(written); err != nil {
+		return nil, err
 	}
 	if found.misspelt {
 		written = tree.Clone(written)
@@ -43,8 +47,28 @@ func Encode(document *yaml.Node) ([]byte, error) {
 
 // EncodeVerbatim writes back a document of ParseVerbatim, even one that Normalize refuses.
 func EncodeVerbatim(document *yaml.Node) ([]byte, error) {
+	if err := checkSize(document); err != nil {
+		return nil, err
+	}
 	respell(document, false)
 	return emit(document, false)
+}
+
+func checkSize(document *yaml.Node) error {
+	if weight(document, 0) > MaxWrittenNodes {
+		return tree.Errorf(document, "", "this document is past the limit of %d nodes", MaxWrittenNodes)
+	}
+	return nil
+}
+
+// weight counts nodes, and a deep one as several, for its indentation.
+func weight(n *yaml.Node, depth int) int {
+	const levelsPerNode = 32
+	sum := 1 + depth/levelsPerNode
+	for _, child := range n.Content {
+		sum += weight(child, depth+1)
+	}
+	return sum
 }
 
 // Stream returns documents as one YAML stream.
@@ -61,7 +85,12 @@ func Elements(documents []*yaml.RNode) ([][]byte, error) {
 // encodeEach gives each document its own encoder, because one holds every event until it is closed.
 func encodeEach(documents []*yaml.RNode, encode func(*yaml.Node) ([]byte, error)) ([][]byte, error) {
 	texts, faults := make([][]byte, len(documents)), make([]error, len(documents))
-	parallel.Each(len(documents), func(i int) { texts[i], faults[i] = encode(documents[i].YNode()) })
+	parallel.Each(len(documents), func(i int) {
+		if texts[i], faults[i] = encode(documents[i].YNode()); faults[i] != nil {
+			document := documents[i].YNode()
+			faults[i] = fmt.Errorf("%s: %w", path.Join(tree.Text(document, "kind"), tree.Text(document, "metadata", "namespace"), tree.Text(document, "metadata", "name")), faults[i])
+		}
+	})
 	if err := errors.Join(faults...); err != nil {
 		return nil, err
 	}

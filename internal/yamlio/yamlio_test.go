@@ -2,6 +2,7 @@ package yamlio_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -115,6 +116,31 @@ func TestTheSizeLimitCountsAllFiles(t *testing.T) {
 	}
 	_, err := budget.ReadAll(strings.NewReader("x"))
 	testkit.Refused(t, err, "limit of 10 bytes", "STRATA_MAX_INPUT")
+}
+
+func TestDenseInputIsRefusedBeforeItIsParsed(t *testing.T) {
+	dense := "[" + strings.Repeat("1,", 5<<20) + "]"
+	var budget yamlio.Budget
+	_, err := budget.ReadAll(strings.NewReader(dense))
+	testkit.Refused(t, err, "limit of 4194304 lines and elements", "STRATA_MAX_INPUT")
+	raised := yamlio.Budget{MaxBytes: 128 << 20}
+	if _, err := raised.ReadAll(strings.NewReader(dense)); err != nil || raised.InputSpent() || !budget.InputSpent() {
+		t.Fatal(err, raised.InputSpent(), budget.InputSpent())
+	}
+}
+
+func TestAHugeDocumentIsNotWritten(t *testing.T) {
+	items := testkit.Items(t, "{kind: Pod, metadata: {name: a}}")
+	tree.Set(items[0].YNode(), "spec", tree.List(slices.Repeat([]*yaml.Node{tree.String("x")}, yamlio.MaxWrittenNodes)...))
+	_, err := yamlio.Stream(items)
+	testkit.Refused(t, err, "Pod/a", "limit of 1000000 nodes")
+}
+
+func TestFaultsOfOneDocumentAreFew(t *testing.T) {
+	_, err := yamlio.Parse([]byte(strings.Repeat("a: 1\n", 1000)))
+	if count := strings.Count(err.Error(), "given twice"); count != 20 {
+		t.Errorf("got %d faults, want 20", count)
+	}
 }
 
 // Whatever is read can be written, alone and as an item of a list, and reads back as the same data.

@@ -21,7 +21,10 @@ var gluedSeparator = regexp.MustCompile(`(?m)^---[ \t]*([^\s#])`)
 // Documents parses a file of a chart as Helm and Kubernetes would. So, unlike
 // in a user's own file, the last of two equal keys wins: published charts have those.
 func (f File) Documents(budget *yamlio.Budget) (documents []*yaml.Node, repeated []*tree.Error, err error) {
-	text, err := yamlio.Text(f.Text)
+	text, err := budget.ReadAll(bytes.NewReader(f.Text))
+	if err == nil {
+		text, err = yamlio.Text(text)
+	}
 	if err != nil {
 		return nil, nil, err
 	}

@@ -79,7 +79,7 @@ func (d Describer) Describe(fields []filters.Field) []Field {
 	var described []Field
 	for _, field := range fields {
 		switch secrecy := secrecyOf(d.Resource, field); {
-		case secrecy == holdsSecrets && CanSplit(field):
+		case secrecy == holdsSecrets && canSplit(field):
 			described = append(described, d.Describe(Split(field))...)
 		default:
 			described = append(described, d.describe(field, secrecy != public && !d.ShowSecrets))
@@ -100,12 +100,12 @@ func (d Describer) describe(field filters.Field, hidden bool) Field {
 		}
 	}
 	if tree.IsString(before) && tree.IsString(after) {
-		name := FileName(tree.Path(field.Path))
-		if hidden {
+		switch name := fileName(tree.Path(field.Path)); {
+		case hidden:
 			described.Settings = namesOfSettings(name, before.Value, after.Value)
-		} else if hasLines(before.Value) || hasLines(after.Value) {
+		case hasLines(before.Value) || hasLines(after.Value):
 			described.Settings, described.Lines = changedSettings(name, before.Value, after.Value), changedLines(before.Value, after.Value)
-		} else if strings.HasPrefix(before.Value, "{") {
+		case strings.HasPrefix(before.Value, "{"):
 			described.Settings = changedSettings(name, before.Value, after.Value)
 		}
 	}
@@ -128,8 +128,8 @@ func actionOf(before, after bool) filters.Action {
 	}
 }
 
-// CanSplit reports whether a field is a map with entries on one side, and a map or nothing on the other.
-func CanSplit(field filters.Field) bool {
+// canSplit reports whether a field is a map with entries on one side, and a map or nothing on the other.
+func canSplit(field filters.Field) bool {
 	entries := 0
 	for _, n := range []*yaml.Node{field.Old, field.New} {
 		if tree.IsMap(n) {
@@ -141,7 +141,7 @@ func CanSplit(field filters.Field) bool {
 	return entries > 0
 }
 
-// Split returns a field for each entry that differs, in a field for which CanSplit holds.
+// Split returns a field for each entry that differs, in a field for which canSplit holds.
 func Split(field filters.Field) []filters.Field {
 	var fields []filters.Field
 	add := func(key string, before, after *yaml.Node) {
@@ -181,8 +181,8 @@ func Decoded(n *yaml.Node) *yaml.Node {
 	return tree.String(string(text))
 }
 
-// FileName returns the last key of a path, which names the file that the field may hold.
-func FileName(path tree.Path) string {
+// fileName returns the last key of a path, which names the file that the field may hold.
+func fileName(path tree.Path) string {
 	steps, _ := path.Steps()
 	if len(steps) == 0 {
 		return ""

@@ -26,9 +26,19 @@ func (c comparison) run() findings {
 	old, current := c.comparable(c.old), c.comparable(c.current)
 	oldKeys, oldPlaces := index(old)
 	currentKeys, currentPlaces := index(current)
+	var removed []entry
+	predecessors := map[filters.ID]*entry{}
+	for i, k := range oldKeys {
+		if _, kept := currentPlaces[k]; !kept {
+			removed, predecessors[withoutHash(k.ID)] = append(removed, old[i]), &old[i]
+		}
+	}
 	for i, k := range currentKeys {
 		at, kept := oldPlaces[k]
-		switch {
+		switch stem := withoutHash(k.ID); {
+		case !kept && stem != k.ID && predecessors[stem] != nil:
+			found.changes = append(found.changes, c.rehashed(*predecessors[stem], current[i]))
+			continue
 		case !kept:
 			var original *entry
 			if at, isCopy := currentPlaces[key{ID: current[i].original}]; isCopy {
@@ -45,10 +55,8 @@ func (c comparison) run() findings {
 			found.masked = append(found.masked, Masked{delta.Resource(k.ID), path})
 		}
 	}
-	for i, k := range oldKeys {
-		if _, kept := currentPlaces[k]; !kept {
-			found.changes = append(found.changes, c.removed(old[i]))
-		}
+	for _, e := range removed {
+		found.changes = append(found.changes, c.removed(e))
 	}
 	c.noteUsers(found.changes, current)
 	return found

@@ -28,9 +28,9 @@ type alike struct {
 
 // hides reports whether enough changes like c have been shown.
 func (f *folder) hides(c Change, clusters []string) bool {
-	family := c.Resource
+	family := delta.Resource(withoutHash(filters.ID(c.Resource)))
 	if c.CopyOf != "" && !c.has(Prune) && !c.has(Immutable) {
-		family.Name = c.CopyOf
+		family.Name = contentHash.ReplaceAllString(c.CopyOf, "")
 	}
 	shape := fmt.Sprint(c.Action, family, c.Rolls, c.Notes)
 	for _, field := range c.Fields {

@@ -60,7 +60,9 @@ func (c Change) print(page *view.Page) {
 	if c.Bundle != "." {
 		head += " in " + c.Bundle
 	}
-	if c.Action == filters.Added && c.CopyOf != "" {
+	if c.Replaces != "" {
+		head += ", in place of " + c.Replaces
+	} else if c.Action == filters.Added && c.CopyOf != "" {
 		head += ", a copy of " + c.CopyOf
 	}
 	if pods := c.pods(); pods != "" {
@@ -79,7 +81,7 @@ func (c Change) print(page *view.Page) {
 			field.Print(page, 2)
 		}
 	}
-	if c.Action == filters.Added {
+	if c.Action == filters.Added && c.Replaces == "" {
 		page.AtMost(maxAdded, 2, printFields)
 	} else {
 		printFields()

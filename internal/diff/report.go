@@ -34,11 +34,13 @@ type Change struct {
 	Resource delta.Resource `json:"resource"`
 	Bundle   string         `json:"bundle"`
 	// CopyOf names what a node override copied it from. The Fields of an added copy compare it with that.
-	CopyOf string        `json:"copyOf,omitempty"`
-	Fields []delta.Field `json:"fields,omitempty"`
-	Rolls  bool          `json:"rolls,omitempty"`
-	Nodes  *NodeCounts   `json:"nodes,omitempty"`
-	Notes  []Note        `json:"notes,omitempty"`
+	CopyOf string `json:"copyOf,omitempty"`
+	// Replaces names the removed resource that differs from an added one by the hash in its name. Fields then compares those.
+	Replaces string        `json:"replaces,omitempty"`
+	Fields   []delta.Field `json:"fields,omitempty"`
+	Rolls    bool          `json:"rolls,omitempty"`
+	Nodes    *NodeCounts   `json:"nodes,omitempty"`
+	Notes    []Note        `json:"notes,omitempty"`
 
 	// secrets is Fields with nothing hidden, so that different values are different changes.
 	secrets []delta.Field

@@ -67,8 +67,7 @@ func (c comparison) noteUsers(changes []Change, entries []entry) {
 	for i := range changes {
 		change, id := &changes[i], filters.ID(changes[i].Resource)
 		restarted[id] = change.Action == filters.Added || change.touches("spec.template")
-		isStore := id.Group == "" && (id.Kind == "ConfigMap" || id.Kind == "Secret")
-		if isStore && change.Action == filters.Changed && slices.ContainsFunc([]string{"data", "stringData", "binaryData"}, change.touches) {
+		if isStore(id) && change.Action == filters.Changed && slices.ContainsFunc([]string{"data", "stringData", "binaryData"}, change.touches) {
 			stores[id] = change
 		}
 	}

@@ -1,5 +1,4 @@
-# `docker build .` compiles Strata. `make image` sets BINARY=prebuilt, and so pulls nothing.
-ARG BINARY=compiled
+# Compiles Strata. image/Dockerfile makes the same image from a binary, and pulls nothing.
 ARG GO_IMAGE=golang:1.26
 
 FROM ${GO_IMAGE} AS compiled
@@ -10,14 +9,9 @@ COPY . .
 ARG VERSION=""
 RUN CGO_ENABLED=0 go build -trimpath -ldflags "-s -w -X github.com/strata-krm/strata/internal/cli.version=${VERSION}" -o /strata ./cmd/strata
 
-FROM scratch AS prebuilt
-COPY bin/linux/strata /strata
-
-FROM ${BINARY} AS binary
-
 FROM scratch
 # kustomize and kpt run functions with `--user nobody`, which must be a known name.
 COPY image/passwd /etc/passwd
-COPY --from=binary /strata /strata
+COPY --from=compiled /strata /strata
 USER 65534:65534
 ENTRYPOINT ["/strata"]

@@ -18,7 +18,8 @@ type iniDialect struct {
 	digitBools bool // and it says 1 and 0, never true or false
 	variables  bool // NAME=value, which a shell may read
 	properties bool // Java's, in which quotes are text and a backslash is not
-	indented   bool // its keys are, so an indented line may be taken for a key
+	indented   bool // its keys are or, in MySQL's, may be, so an indented line may be taken for a key
+	continues  bool // it has continuation lines or a [DEFAULT], so its reader knows such lines
 }
 
 var (
@@ -27,12 +28,13 @@ var (
 	bareLiteral  = regexp.MustCompile(`^([-+]?\d[\d_]*(\.\d+)?|true|false)\s*(#.*)?$`)
 	variableName = regexp.MustCompile(`^[A-Z_][A-Z0-9_]*$`)
 	shellWord    = regexp.MustCompile(`^[\w.,:/@%+=-]*$`)
+	laterSetting = regexp.MustCompile(`\n(\[|.*=+[^=\n])`) // not the padding of base64
 	digits       = regexp.MustCompile(`^\d+$`)
 )
 
 func dialectOf(file *iniFile, extension string) (iniDialect, error) {
 	var quoted, lists, bare, words, zeroOrOne, variables int
-	dialect := iniDialect{properties: extension == ".properties"}
+	dialect := iniDialect{properties: extension == ".properties", indented: extension == ".cnf"}
 	for _, entry := range file.entries {
 		switch {
 		case entry.section == "" && extension == "" && isOpaque(entry):
@@ -54,10 +56,12 @@ func dialectOf(file *iniFile, extension string) (iniDialect, error) {
 			variables++
 		}
 		dialect.indented = dialect.indented || entry.indent != ""
+		dialect.continues = dialect.continues || strings.Contains(entry.value, "\n")
 	}
 	sectioned := len(file.headers) > 0
 	dialect.variables = extension == ".env" || !sectioned && !dialect.properties && variables > 0 && variables == len(file.entries)
 	_, hasDefault := file.sections["DEFAULT"]
+	dialect.continues = dialect.continues || hasDefault
 	plainINI := hasDefault || sectioned && extension == ".ini"
 	if plainINI || bare > 0 || quoted+lists == 0 || dialect.variables || dialect.properties {
 		return dialect, nil
@@ -212,6 +216,9 @@ func (s slot) checkLines(text string) error {
 		if line != strings.TrimSpace(line) || line == "" && i > 0 {
 			return errors.New("the value has an empty or indented line, which an INI file cannot hold")
 		}
+	}
+	if !s.continues && laterSetting.MatchString(text) {
+		return errors.New("a line of the value looks like a key or a section, and nothing in this file shows that its reader knows continuation lines")
 	}
 	return nil
 }

@@ -182,3 +182,11 @@ want: "[crio.runtime]\nlog_level = \"debug\"\nconmon = \"/bin/conmon\"\nselinux 
 {why: a map in a list, name: a.conf, text: "[a]\n", merge: {a: {b: [{c: hunter2}]}}, refused: single values}
 ---
 {why: one section twice, name: a.conf, text: "[a]\n", merge: {a: {b: 1}, A: {b: hunter2}}, refused: given twice}
+---
+{why: MySQL takes any line for a key, name: my.cnf, text: "[mysqld]\n", merge: {mysqld: {user: "hunter2\nskip-grant-tables"}}, refused: no continuation lines}
+---
+{why: a key for a reader that may not continue lines, name: php.ini, text: "[a]\n", merge: {a: {b: "hunter2\nc = 1"}}, refused: looks like a key}
+---
+{why: a section for a reader that may not continue lines, name: php.ini, text: "[a]\n", merge: {a: {b: "hunter2\n[c]"}}, refused: looks like a key}
+---
+{why: base64 is no key, name: a.ini, text: "[a]\n", merge: {a: {b: "QUJD\nRA==\nend"}}, want: "[a]\nb = QUJD\n    RA==\n    end\n"}

@@ -75,7 +75,8 @@ func (j *job) overlay(b *bundle, filter overlay.Filter, deploy bool, items []*ya
 	own := func(item *yaml.RNode) bool { return filter.Scope.Contains(j.Record.Origin(item).Path) }
 	visible, putBack := setAside(items, func(item *yaml.RNode) bool { return j.inputs[item] > configFile || nested[item] })
 	start := len(j.Record.Changes)
-	filtered, err := visible, error(nil)
+	var filtered []*yaml.RNode
+	var err error
 	if deploy {
 		filtered, err = filter.Filter(visible)
 	} else {

@@ -33,12 +33,12 @@ func TestDecodeKeepsSpellingsAndLines(t *testing.T) {
 }
 
 func TestDecodeReportsEveryFault(t *testing.T) {
-	err := strict.Decode(testkit.Node(t, "rules:\n- {nmae: a, hash: 'yes', count: 1.5}\n- text\n-\nbyName: []\nother: 1\n"), "spec", &settings{})
+	err := strict.Decode(testkit.Node(t, "rules:\n- {namme: a, hash: 'yes', count: 1.5}\n- text\n-\nbyName: []\nother: 1\n"), "spec", &settings{})
 	testkit.Same(t, err.Error(), `line 2: spec.rules[0].hash: must be true or false
 line 2: spec.rules[0].count: must be a whole number
 line 3: spec.rules[1]: must be a map, not a single value
 line 4: spec.rules[2]: must be a map, not null
 line 5: spec.byName: must be a map, not a list
-line 2: spec.rules[0].nmae: unknown field; did you mean "name"?
+line 2: spec.rules[0].namme: unknown field; did you mean "name"?
 line 6: spec.other: unknown field; there are: byName, rules`)
 }

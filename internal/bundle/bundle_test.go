@@ -156,6 +156,25 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestAGeneratorsEnvFile(t *testing.T) {
+	const generator = "secretGenerator: [{name: s, envs: [a.env]}]"
+	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("A=1\r\nB=2\r\n")
+	for _, text := range []string{wide, "A=1\rB=2\r"} {
+		result := render(t, map[string]string{"kustomization.yaml": generator, "a.env": text})
+		if result.Err != nil {
+			t.Fatal(result.Err)
+		}
+		testkit.Same(t, fmt.Sprint(result.Bundles[0].Items[0].GetDataMap()), "map[A:MQ== B:Mg==]")
+	}
+	for _, kustomization := range []string{generator, `generators: ["{apiVersion: builtin, kind: SecretGenerator, metadata: {name: s}, envs: [a.env]}"]`} {
+		err := render(t, map[string]string{"kustomization.yaml": kustomization, "a.env": "A=hunter\xe9"}).Err
+		testkit.Refused(t, err, "a.env", "not UTF-8")
+		if strings.Contains(err.Error(), "hunter") || strings.Contains(err.Error(), "104 117") {
+			t.Errorf("the message has the password: %v", err)
+		}
+	}
+}
+
 func TestRenderingAsksNoServer(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, request *http.Request) {
 		t.Errorf("%s was requested", request.URL)

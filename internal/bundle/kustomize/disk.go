@@ -32,6 +32,7 @@ const (
 	document role = 1 << iota
 	plugin
 	data
+	settings // lines of KEY=value
 	secret
 )
 
@@ -107,6 +108,12 @@ func (d *disk) read(name string) ([]byte, error) {
 		}
 	}
 	roles := d.roles[name]
+	if roles&(settings|data) == settings {
+		var err error
+		if text, err = yamlio.Text(text); err != nil {
+			return nil, err
+		}
+	}
 	if roles&secret != 0 {
 		d.addSettings(strings.Split(string(text), "\n"))
 	}
@@ -132,7 +139,7 @@ func (d *disk) read(name string) ([]byte, error) {
 		return nil, err
 	case name == d.top && len(d.manifests) > 0:
 		return d.withManifests(documents)
-	case roles&data != 0:
+	case roles&(data|settings) != 0:
 		return text, nil
 	default:
 		return readable(documents)

@@ -4,6 +4,7 @@ package kustomize
 import (
 	"fmt"
 	"path"
+	"regexp"
 	"strings"
 	"sync"
 
@@ -79,9 +80,12 @@ func (d *disk) build(dir string) (documents []*yaml.Node, err error) {
 	return yamlio.Parse(text)
 }
 
+// kustomize spells out such a line of an env file, in numbers and as text.
+var undecodedLine = regexp.MustCompile(`(?s)line \[[\d ]*\] has invalid utf8.*`)
+
 // explain turns kustomize's error into one line in the user's paths. Some of its errors print whole resources.
 func (d *disk) explain(err error) string {
-	text := redact.Text(err.Error(), d.secrets, nil)
+	text := redact.Text(undecodedLine.ReplaceAllString(err.Error(), "a line is not UTF-8; save the file as UTF-8"), d.secrets, nil)
 	text = strings.ReplaceAll(text, root, d.files.Source(".").File)
 	if strings.Contains(text, "external plugins disabled") {
 		return "kustomize: plugins and functions do not run here, as in Fleet; put a Strata config beside the kustomization instead of listing it"

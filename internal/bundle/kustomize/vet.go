@@ -30,8 +30,8 @@ func kustomizationReferences() []reference {
 		{"patches.path", document, false}, {"patchesJson6902.path", document, false}, {"replacements.path", document, false},
 		{"patchesStrategicMerge", document, true},
 		{"generators", plugin, true}, {"transformers", plugin, true}, {"validators", plugin, true},
-		{"configMapGenerator.files", data, false}, {"configMapGenerator.envs", data, false}, {"configMapGenerator.env", data, false},
-		{"secretGenerator.files", data | secret, false}, {"secretGenerator.envs", data | secret, false}, {"secretGenerator.env", data | secret, false},
+		{"configMapGenerator.files", data, false}, {"configMapGenerator.envs", settings, false}, {"configMapGenerator.env", settings, false},
+		{"secretGenerator.files", data | secret, false}, {"secretGenerator.envs", settings | secret, false}, {"secretGenerator.env", settings | secret, false},
 	}
 }
 

@@ -152,6 +152,9 @@ func (f *repoFlags) readConfigs(budget *yamlio.Budget) ([]*yaml.RNode, error) {
 
 // readDocuments parses a file that the user named.
 func readDocuments(name string, budget *yamlio.Budget) ([]*yaml.Node, error) {
+	if info, err := os.Stat(name); err == nil && info.IsDir() {
+		return nil, filters.Source{File: name}.Messagef(filters.ID{}, "", "is a directory; name one file, which may hold several documents with --- between them")
+	}
 	var text []byte
 	file, err := os.Open(name)
 	if err == nil {

@@ -52,6 +52,7 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	// All that cobra refuses before a command starts is wrong usage.
 	started := false
 	for _, command := range append(root.Commands(), root) {
+		refuseRepeats(command)
 		if run := command.RunE; run != nil {
 			command.RunE = func(command *cobra.Command, args []string) error {
 				started = true

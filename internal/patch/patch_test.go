@@ -131,14 +131,55 @@ func TestStrategicMergeAgreesWithApimachinery(t *testing.T) {
 	testkit.Property(t, func(t *rapid.T) {
 		base, _ := json.Marshal(podDrawer{t, false}.pod())
 		changes, _ := json.Marshal(podDrawer{t, true}.pod())
-		want, wantErr := strategicpatch.StrategicMergePatch(base, changes, corev1.Pod{})
-		got, err := patch.Apply(testkit.Node(t, string(base)), testkit.Node(t, string(changes)))
-		if err != nil || wantErr != nil {
-			t.Fatalf("Strata: %v; apimachinery: %v", err, wantErr)
-		}
-		written := testkit.Text(t, []*yaml.RNode{yaml.NewRNode(got.Document)})
-		testkit.Same(t, tree.JSON(testkit.Node(t, written)), tree.JSON(withoutDeletions(testkit.Node(t, string(want)))))
+		checkAgainstApimachinery(t, base, changes)
 	})
+}
+
+func TestLongListsAgreeWithApimachinery(t *testing.T) {
+	testkit.Property(t, func(t *rapid.T) {
+		name := rapid.Map(rapid.IntRange(0, 130), func(i int) string { return fmt.Sprint("e", i) })
+		var env []object
+		for i := range 120 {
+			env = append(env, object{"name": fmt.Sprint("e", i), "value": "base"})
+		}
+		for _, again := range rapid.SliceOfN(name, 0, 2).Draw(t, "repeated") {
+			env = slices.Insert(env, rapid.IntRange(0, len(env)).Draw(t, "at"), object{"name": again, "value": "again"})
+		}
+		entry := rapid.Custom(func(t *rapid.T) object {
+			return object{"name": name.Draw(t, "name"), rapid.SampledFrom([]string{"value", "value", "$patch"}).Draw(t, "key"): "delete"}
+		})
+		container := rapid.Map(rapid.SliceOfN(entry, 1, 6), func(env []object) object { return object{"name": "a", "env": env} })
+		pod := func(containers ...object) []byte {
+			text, _ := json.Marshal(object{"apiVersion": "v1", "kind": "Pod", "spec": object{"containers": containers}})
+			return text
+		}
+		checkAgainstApimachinery(t, pod(object{"name": "a", "env": env}), pod(rapid.SliceOfN(container, 1, 2).Draw(t, "patch")...))
+	})
+}
+
+func TestOnlyWhatAPatchNamesCountsTowardsTheLimit(t *testing.T) {
+	pod := func(entries int) *yaml.Node {
+		var env strings.Builder
+		for i := range entries {
+			fmt.Fprintf(&env, "{name: e%d, value: v%d},", i, entries)
+		}
+		return testkit.Node(t, "{apiVersion: v1, kind: Pod, spec: {containers: [{name: a, env: ["+env.String()+"]}]}}")
+	}
+	if result, err := patch.Apply(pod(20_000), pod(2)); err != nil || len(result.Changes) != 2 {
+		t.Fatalf("%d changes: %v", len(result.Changes), err)
+	}
+	_, err := patch.Apply(pod(2000), pod(2000))
+	testkit.Refused(t, err, "spec.containers[0].env", "limit of 3000 elements")
+}
+
+func checkAgainstApimachinery(t *rapid.T, base, changes []byte) {
+	want, wantErr := strategicpatch.StrategicMergePatch(base, changes, corev1.Pod{})
+	got, err := patch.Apply(testkit.Node(t, string(base)), testkit.Node(t, string(changes)))
+	if err != nil || wantErr != nil {
+		t.Fatalf("Strata: %v; apimachinery: %v", err, wantErr)
+	}
+	written := testkit.Text(t, []*yaml.RNode{yaml.NewRNode(got.Document)})
+	testkit.Same(t, tree.JSON(testkit.Node(t, written)), tree.JSON(withoutDeletions(testkit.Node(t, string(want)))))
 }
 
 // The graft changes no data: the same patch of the same data, stripped of all style, gives the same result.

@@ -32,6 +32,7 @@ func strategicMerge(resource, patch *yaml.Node, schema openSchema, result *Resul
 	changes, _ := tree.Value(patch).(object)
 	p := preparer{result: result}
 	p.prepareMap(base, changes, patch, schema, "")
+	p.shortenLists()
 	if err := errors.Join(p.faults...); err != nil {
 		return nil, err
 	}
@@ -53,6 +54,8 @@ type preparer struct {
 	result         *Result
 	faults         []error
 	usesDirectives bool
+	// merged has the lists that the library will merge or order.
+	merged []mergedList
 }
 
 func (p *preparer) refuse(n *yaml.Node, path tree.Path, format string, args ...any) {
@@ -75,6 +78,10 @@ func (p *preparer) prepareMap(base, changes object, n *yaml.Node, schema openSch
 	for key, value := range tree.Pairs(n) {
 		if isDirective(key.Value) {
 			p.usesDirectives = true
+			if name, isOrder := strings.CutPrefix(key.Value, orderPrefix); isOrder && changes[name] == nil {
+				order, _ := changes[key.Value].([]any)
+				p.merged = append(p.merged, mergedList{base, name, list{order: order, node: value, path: path.Key(key.Value)}})
+			}
 			continue
 		}
 		field := path.Key(key.Value)
@@ -90,7 +97,10 @@ func (p *preparer) prepareMap(base, changes object, n *yaml.Node, schema openSch
 			below, meta := schema.ofList(key.Value)
 			current, _ := base[key.Value].([]any)
 			order, _ := changes[orderPrefix+key.Value].([]any)
-			p.prepareList(list{current, change, order, value, below, mergeKeyOf(meta), field})
+			l := list{current, change, order, value, below, mergeKeyOf(meta), field}
+			if p.prepareList(l); order != nil || slices.Contains(meta.GetPatchStrategies(), "merge") {
+				p.merged = append(p.merged, mergedList{base, key.Value, l})
+			}
 		}
 	}
 }
@@ -148,8 +158,8 @@ func isKey(value any) bool {
 	return true
 }
 
-// finish takes back what preparePorts did, and the directives that the library
-// leaves inside new elements and replaced lists.
+// finish takes back what preparePorts and shortenLists did, and the directives that
+// the library leaves inside new elements and replaced lists.
 func finish(value any, dropDirectives bool) any {
 	switch value := value.(type) {
 	case portKey:
@@ -164,7 +174,7 @@ func finish(value any, dropDirectives bool) any {
 		}
 	case []any:
 		kept := make([]any, 0, len(value))
-		for _, element := range value {
+		for _, element := range unfolded(value) {
 			if fields, _ := element.(object); !dropDirectives || fields[directive] == nil {
 				kept = append(kept, finish(element, dropDirectives))
 			}

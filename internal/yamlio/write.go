@@ -26,6 +26,11 @@ func Encode(document *yaml.Node) ([]byte, error) {
 	if err := checkSize(written); err != nil {
 		return nil, err
 	}
+	if !found.doubtful {
+		if text, ok := writePlain(written, found.wideLists > 0); ok {
+			return text, nil
+		}
+	}
 	if found.misspelt {
 		written = tree.Clone(written)
 		respell(written, false)

@@ -7,11 +7,11 @@ import (
 	"log"
 	"os"
 
+	_ "github.com/strata-krm/strata/cmd/strata/internal/lategc"
 	"github.com/strata-krm/strata/internal/cli"
 )
 
 func main() {
 	log.SetOutput(io.Discard) // Helm logs values, which may be secrets
-	deferFirstCollection()
 	os.Exit(cli.Run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }

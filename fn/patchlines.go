@@ -18,8 +18,8 @@ type patchLines []filters.Source
 
 const firstPatchLine = 1 << 30
 
-// markPatchedConfigs gives the patched nodes of each Strata document their lines.
-func markPatchedConfigs(changes []filters.Change) patchLines {
+// markPatchedConfigs gives the patched nodes of each Strata document among items their lines.
+func markPatchedConfigs(items []*yaml.RNode, changes []filters.Change) patchLines {
 	var lines patchLines
 	mark := func(n *yaml.Node, source filters.Source) {
 		lines = append(lines, source)
@@ -31,7 +31,7 @@ func markPatchedConfigs(changes []filters.Change) patchLines {
 	}
 	var patches []filters.Change
 	for _, change := range slices.Backward(changes) { // the last patch of a field wins
-		if change.Stage != filters.Overlay || change.Action != filters.Changed || manifest.Kind(change.Item) != Kind {
+		if change.Stage != filters.Overlay || change.Action != filters.Changed || manifest.Kind(change.Item) != Kind || !slices.Contains(items, change.Item) {
 			continue
 		}
 		patches = append(patches, change)

@@ -124,7 +124,7 @@ func (j *job) addSource(items []*yaml.RNode) ([]*yaml.RNode, error) {
 
 // transform runs the stages after overlays, which may have added or patched configs.
 func (j *job) transform(items []*yaml.RNode) ([]*yaml.RNode, error) {
-	lines := markPatchedConfigs(j.Record.Changes)
+	lines := markPatchedConfigs(items, j.Record.Changes)
 	items, err := j.runLaterStages(items)
 	return items, lines.resolve(j.Record, err)
 }

@@ -13,15 +13,6 @@ import (
 	"github.com/strata-krm/strata/internal/yamlio"
 )
 
-// Parse reads the text of a fleet.yaml. See Decode.
-func Parse(text []byte) (Config, []*tree.Error, error) {
-	node, err := Document(new(yamlio.Budget), text)
-	if err != nil {
-		return Config{}, nil, err
-	}
-	return Decode(node)
-}
-
 // Document returns the one document of a fleet.yaml or a values file, or nil if it is empty.
 func Document(budget *yamlio.Budget, text []byte) (*yaml.Node, error) {
 	documents, err := budget.Parse(text)

@@ -12,12 +12,21 @@ import (
 	"github.com/strata-krm/strata/internal/fleet"
 	"github.com/strata-krm/strata/internal/strict"
 	"github.com/strata-krm/strata/internal/testkit"
+	"github.com/strata-krm/strata/internal/tree"
 	"github.com/strata-krm/strata/internal/yamlio"
 )
 
+func decodeText(text string) (fleet.Config, []*tree.Error, error) {
+	node, err := fleet.Document(new(yamlio.Budget), []byte(text))
+	if err != nil {
+		return fleet.Config{}, nil, err
+	}
+	return fleet.Decode(node)
+}
+
 func parse(t *testing.T, text string) fleet.Config {
 	t.Helper()
-	config, warnings, err := fleet.Parse([]byte(text))
+	config, warnings, err := decodeText(text)
 	if err != nil || len(warnings) > 0 {
 		t.Fatalf("got %v and warnings %v", err, warnings)
 	}
@@ -130,7 +139,7 @@ func TestFaultsOfFleetYAML(t *testing.T) {
 		"name: a\n---\nname: b":                                                                       {"line 3", "second document"},
 		"[a]":                                                                                         {"must be a map"},
 	} {
-		_, _, err := fleet.Parse([]byte(text))
+		_, _, err := decodeText(text)
 		testkit.Refused(t, err, words...)
 	}
 }

@@ -23,7 +23,7 @@ type sides struct {
 	old, current side
 	// name is the new directory's. Releases are named by it on both sides.
 	name string
-	// skip has the paths that the flags name inside either directory.
+	// skip has what lies inside either directory and is no part of it: the flags' files, and the other side.
 	skip   []string
 	opened []io.Closer
 }
@@ -40,8 +40,9 @@ type side struct {
 func newSides(flags repoFlags, oldDir, newDir, nodesFile string) *sides {
 	both := &sides{old: side{flags: flags, dir: oldDir}, current: side{flags: flags, dir: newDir}, name: nameOf(newDir)}
 	for _, dir := range []string{oldDir, newDir} {
-		both.skip = append(both.skip, pathsInside(dir, flags.clusters, flags.charts, nodesFile)...)
+		both.skip = append(both.skip, pathsInside(dir, flags.clusters, flags.charts, nodesFile, oldDir, newDir)...)
 	}
+	both.skip = slices.DeleteFunc(both.skip, func(name string) bool { return name == "." })
 	return both
 }
 

@@ -94,7 +94,7 @@ func TestAChangeBeforeTheWatchOpensCounts(t *testing.T) {
 	cluster, requests := serve(t, map[string]string{
 		secret + "/b":            `{"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "b", "resourceVersion": "1"}}`,
 		secret + "/b (metadata)": `{"apiVersion": "meta.k8s.io/v1", "kind": "PartialObjectMetadata", "metadata": {"name": "b", "resourceVersion": "2"}}`,
-		secret + "?fieldSelector=metadata.name%3Db&watch=true (metadata)": "",
+		secret + "?fieldSelector=metadata.name%3Db&resourceVersion=0&watch=true (metadata)": "",
 	})
 	snapshot := cluster.Snapshot(t.Context())
 	for name, watch := range map[string]bool{"b": true, "unwatched": false} {
@@ -108,7 +108,23 @@ func TestAChangeBeforeTheWatchOpensCounts(t *testing.T) {
 	defer watcher.Close()
 	watcher.Follow(snapshot, true)
 	testkit.Same(t, <-events, "changed")
-	testkit.Same(t, drain(requests), secret+"?fieldSelector=metadata.name%3Db&watch=true (metadata)\n"+secret+"/b (metadata)")
+	testkit.Same(t, drain(requests), secret+"?fieldSelector=metadata.name%3Db&resourceVersion=0&watch=true (metadata)\n"+secret+"/b (metadata)")
+}
+
+func TestAStreamThatEndsInAFaultIsReported(t *testing.T) {
+	const secret = "/api/v1/namespaces/a/secrets"
+	cluster, _ := serve(t, map[string]string{
+		secret + "?fieldSelector=metadata.name%3Db&resourceVersion=0&watch=true (metadata)": `{"type": "ERROR", "object": {"apiVersion": "v1", "kind": "Status", "status": "Failure", "code": 504, "message": "too slow"}}`,
+	})
+	snapshot := cluster.Snapshot(t.Context())
+	if _, err := snapshot.Get(managed.Ref{APIVersion: "v1", Kind: "Secret", Namespace: "a", Name: "b"}, true); err != nil {
+		t.Fatal(err)
+	}
+	messages := make(chan string, 10)
+	watcher := cluster.NewWatcher(t.Context(), func() {}, func(message string) { messages <- message })
+	defer watcher.Close()
+	watcher.Follow(snapshot, true)
+	testkit.Same(t, <-messages, "warning: cannot watch Secret/a/b, and will keep trying: too slow")
 }
 
 func TestNothingCanBeWritten(t *testing.T) {

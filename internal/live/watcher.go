@@ -154,7 +154,8 @@ func (r *resourceWatch) watch(ctx context.Context, opened func()) error {
 		return err
 	}
 	client := r.cluster.metadata.Resource(at.resource).Namespace(at.namespace)
-	var options metav1.ListOptions
+	// Any version will do as a start. For the newest, the server waits for its cache, which with an older etcd lags for ever.
+	options := metav1.ListOptions{ResourceVersion: "0"}
 	if r.ref.Name != "" {
 		options.FieldSelector = fields.OneTermEqualSelector("metadata.name", r.ref.Name).String() // what a rule's resourceNames match
 	}
@@ -172,10 +173,11 @@ func (r *resourceWatch) watch(ctx context.Context, opened func()) error {
 	r.update(present)
 	for event := range stream.ResultChan() {
 		object, ok := event.Object.(*metav1.PartialObjectMetadata)
-		if !ok {
-			break // an error, such as a version that has expired: the next watch starts afresh
+		if ok {
+			r.apply(event.Type, object)
+		} else if err := apierrors.FromObject(event.Object); !apierrors.IsResourceExpired(err) {
+			return err
 		}
-		r.apply(event.Type, object)
 	}
 	return nil
 }

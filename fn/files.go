@@ -50,7 +50,7 @@ func (j *job) reach(items []*yaml.RNode) []scope.Scope {
 	for i, item := range slices.Concat(j.Configs, items) {
 		if given := i < len(j.Configs); given && !host.IsManagedResource(item) || host.IsStrata(item) && !j.onlyGivenStrata {
 			s := scope.Of(j.Record.Origin(item).Path)
-			if tree.Value(tree.Get(item.YNode(), "spec", "globalScope")) == true {
+			if host.HasGlobalScope(item) {
 				s = s.Global()
 			}
 			scopes = append(scopes, s)

@@ -53,10 +53,7 @@ func markPatchedConfigs(items []*yaml.RNode, changes []filters.Change) patchLine
 // entryAt returns the value at a path, and its key if it is in a map.
 func entryAt(n *yaml.Node, path tree.Path) (key, value *yaml.Node) {
 	steps, _ := path.Steps() // Diff wrote the path
-	var parent *yaml.Node
-	for _, step := range steps {
-		parent, n = n, step.From(n)
-	}
+	parent, n := tree.Follow(n, steps)
 	for key, value := range tree.Pairs(parent) {
 		if value == n {
 			return key, n

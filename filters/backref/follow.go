@@ -1,6 +1,7 @@
 package backref
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -32,9 +33,7 @@ func (f *Finder) Follow(items []*yaml.RNode, moves []Move, within scope.Scope, r
 	if len(moves) == 0 {
 		return nil
 	}
-	if record == nil {
-		record = &filters.Record{}
-	}
+	record = cmp.Or(record, &filters.Record{})
 	if err := record.Admit(items); err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package managed
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -49,9 +50,7 @@ func (f Filter) Filter(items []*yaml.RNode) ([]*yaml.RNode, error) {
 	if err != nil {
 		return nil, err
 	}
-	if f.Record == nil {
-		f.Record = &filters.Record{}
-	}
+	f.Record = cmp.Or(f.Record, &filters.Record{})
 	if err := f.Record.Admit(items); err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package managed
 
 import (
+	"cmp"
 	"errors"
 	"regexp"
 	"strings"
@@ -112,9 +113,7 @@ func (d Data) ref() Ref {
 
 // Parse reads and checks a ManagedResource. The record, which may be nil, says where item came from.
 func Parse(item *yaml.RNode, record *filters.Record) (Resource, error) {
-	if record == nil {
-		record = &filters.Record{}
-	}
+	record = cmp.Or(record, &filters.Record{})
 	if err := record.Admit([]*yaml.RNode{item}); err != nil {
 		return Resource{}, err
 	}

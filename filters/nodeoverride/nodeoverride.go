@@ -1,6 +1,7 @@
 package nodeoverride
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"slices"
@@ -47,9 +48,7 @@ func (f Filter) keys() []string { return slices.Sorted(maps.Keys(f.Overrides)) }
 
 // Filter returns items with the variants among them.
 func (f Filter) Filter(items []*yaml.RNode) ([]*yaml.RNode, error) {
-	if f.Record == nil {
-		f.Record = &filters.Record{}
-	}
+	f.Record = cmp.Or(f.Record, &filters.Record{})
 	if err := f.Validate(); err != nil {
 		return nil, err
 	}

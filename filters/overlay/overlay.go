@@ -13,6 +13,7 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/filters/backref"
+	"github.com/strata-krm/strata/internal/fleet"
 	"github.com/strata-krm/strata/internal/strict"
 	"github.com/strata-krm/strata/scope"
 )
@@ -107,12 +108,8 @@ func (f Filter) Filter(items []*yaml.RNode) ([]*yaml.RNode, error) {
 // apply runs one overlay: its replacements, then its patches. names are the keys of Files, sorted.
 func (b *bundle) apply(overlay Name, names []string) error {
 	prefix := overlaysDir + path.Clean(overlay.Name) + "/"
-	start, _ := slices.BinarySearch(names, prefix)
-	end := start
-	for end < len(names) && strings.HasPrefix(names[end], prefix) {
-		end++
-	}
-	if start == end {
+	own := fleet.NamesBelow(names, prefix)
+	if len(own) == 0 {
 		return b.Record.Mistake(cmp.Or(overlay.Source, b.Source).Messagef(filters.ID{}, "",
 			"overlay %q has no files in %s, which Fleet would ignore; %s",
 			overlay.Name, path.Join(b.Dir, overlaysDir), strict.Suggest(overlay.Name, overlayNames(names))))
@@ -121,9 +118,9 @@ func (b *bundle) apply(overlay Name, names []string) error {
 	var faults []error
 	replaced := map[string]bool{}
 	for _, patches := range []bool{false, true} {
-		for _, name := range names[start:end] {
-			target, isPatch := targetOf(strings.TrimPrefix(name, prefix))
-			if isPatch != patches || !isManifest(name) || b.applied[target] {
+		for _, name := range own {
+			target, isPatch := fleet.TargetOf(strings.TrimPrefix(name, prefix))
+			if isPatch != patches || !fleet.MayHoldManifests(name) || b.applied[target] {
 				continue
 			}
 			layer, err := b.read(overlay.Name, name, target)
@@ -142,16 +139,6 @@ func (b *bundle) apply(overlay Name, names []string) error {
 		}
 	}
 	return errors.Join(faults...)
-}
-
-// targetOf returns the bundle's file that a file of an overlay acts on.
-func targetOf(name string) (target string, isPatch bool) {
-	dir, base := path.Split(name)
-	return dir + strings.Replace(base, "_patch.", ".", 1), strings.Contains(base, "_patch.")
-}
-
-func isManifest(name string) bool {
-	return slices.Contains([]string{".yaml", ".yml", ".json"}, path.Ext(name))
 }
 
 func overlayNames(files []string) []string {

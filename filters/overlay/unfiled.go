@@ -9,6 +9,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/fleet"
 	"github.com/strata-krm/strata/internal/host"
 	"github.com/strata-krm/strata/internal/manifest"
 )
@@ -91,7 +92,7 @@ func (b *bundle) contentsOf(name string) *contents {
 func (b *bundle) placeOwnFiles(names []string) error {
 	var faults []error
 	for _, name := range names {
-		if strings.HasPrefix(name, overlaysDir) || !isManifest(name) || b.applied[name] || b.contentsOf(name) != nil {
+		if strings.HasPrefix(name, overlaysDir) || !fleet.MayHoldManifests(name) || b.applied[name] || b.contentsOf(name) != nil {
 			continue
 		}
 		own, err := b.read("", name, name)

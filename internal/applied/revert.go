@@ -106,11 +106,8 @@ func (r *reversal) restore() error {
 }
 
 func locate(document *yaml.Node, steps []tree.Step) place {
-	at := place{node: document}
-	for _, step := range steps {
-		at = place{at.node, step.From(at.node)}
-	}
-	return at
+	parent, node := tree.Follow(document, steps)
+	return place{parent, node}
 }
 
 // everywhere follows steps through every element of each list on the way.

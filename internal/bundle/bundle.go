@@ -58,7 +58,7 @@ type inlineFile struct {
 }
 
 func isManifest(name string) bool {
-	return slices.Contains([]string{".yaml", ".yml", ".json"}, path.Ext(name)) && !fleet.IsConfigFile(path.Base(name))
+	return fleet.MayHoldManifests(name) && !fleet.IsConfigFile(path.Base(name))
 }
 
 func isBelow(dir, name string) bool { return dir == "." || strings.HasPrefix(name, dir+"/") }

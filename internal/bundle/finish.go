@@ -9,9 +9,9 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/fn"
+	"github.com/strata-krm/strata/internal/host"
 	"github.com/strata-krm/strata/internal/manifest"
 	"github.com/strata-krm/strata/internal/parallel"
-	"github.com/strata-krm/strata/internal/tree"
 	"github.com/strata-krm/strata/scope"
 )
 
@@ -190,7 +190,7 @@ func (a *assembly) fail(i int, err error) {
 	for _, f := range a.bundles[i].ordered {
 		for _, item := range f.baseConfigs() {
 			reach := scope.Of(f.Path)
-			if tree.Value(tree.Get(item.YNode(), "spec", "globalScope")) == true {
+			if host.HasGlobalScope(item) {
 				reach = reach.Global()
 			}
 			for other, b := range a.bundles {

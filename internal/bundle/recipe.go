@@ -178,11 +178,10 @@ func (b *bundle) filesOf(chosen selected) []overlayFile {
 	prefix := path.Join(overlaysDir, chosen.Name.Name) + "/"
 	var replacements, patches []overlayFile
 	for _, name := range b.namesBelow(prefix) {
-		dir, base := path.Split(strings.TrimPrefix(name, prefix))
-		if strings.Contains(base, "_patch.") {
-			patches = append(patches, overlayFile{name, dir + strings.Replace(base, "_patch.", ".", 1), true})
+		if target, isPatch := fleet.TargetOf(strings.TrimPrefix(name, prefix)); isPatch {
+			patches = append(patches, overlayFile{name, target, true})
 		} else {
-			replacements = append(replacements, overlayFile{name, dir + base, false})
+			replacements = append(replacements, overlayFile{name, target, false})
 		}
 	}
 	return append(replacements, patches...)
@@ -190,19 +189,9 @@ func (b *bundle) filesOf(chosen selected) []overlayFile {
 
 // namesBelow returns the sorted names of the files, inline ones too, that start with prefix.
 func (b *bundle) namesBelow(prefix string) []string {
-	names := b.sortedNames()
-	start, _ := slices.BinarySearch(names, prefix)
-	end := start
-	for end < len(names) && strings.HasPrefix(names[end], prefix) {
-		end++
-	}
-	return names[start:end]
-}
-
-func (b *bundle) sortedNames() []string {
 	b.sort.Do(func() {
 		b.names = slices.AppendSeq(slices.Collect(maps.Keys(b.files)), maps.Keys(b.inline))
 		slices.Sort(b.names)
 	})
-	return b.names
+	return fleet.NamesBelow(b.names, prefix)
 }

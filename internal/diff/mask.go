@@ -140,21 +140,14 @@ func (e entry) varyingFields() []string {
 func onceAgree(old, current entry, path string) bool {
 	steps, _ := tree.Path(path).Steps() // Diff wrote the path
 	valuesOf := func(e entry) (values []*yaml.Node) {
-		for _, item := range e.renders {
-			values = append(values, valueAt(item, steps))
+		for _, item := range append([]*yaml.RNode{e.item}, e.renders...) {
+			_, value := tree.Follow(item.YNode(), steps)
+			values = append(values, value)
 		}
-		return append(values, valueAt(e.item, steps))
+		return values
 	}
 	others := valuesOf(current)
 	return slices.ContainsFunc(valuesOf(old), func(value *yaml.Node) bool {
 		return value != nil && slices.ContainsFunc(others, func(other *yaml.Node) bool { return tree.Equal(value, other) })
 	})
-}
-
-func valueAt(item *yaml.RNode, steps []tree.Step) *yaml.Node {
-	n := item.YNode()
-	for _, step := range steps {
-		n = step.From(n)
-	}
-	return n
 }

@@ -100,10 +100,8 @@ func parentOf(root *yaml.Node, field tree.Path) (parent *yaml.Node, key string) 
 	if err != nil || len(steps) == 0 {
 		return nil, ""
 	}
-	for _, step := range steps[:len(steps)-1] {
-		root = step.From(root)
-	}
-	return root, steps[len(steps)-1].Key
+	parent, _ = tree.Follow(root, steps)
+	return parent, steps[len(steps)-1].Key
 }
 
 func isInSelector(field tree.Path) bool {

@@ -31,6 +31,11 @@ func IsConfig(item *yaml.RNode) bool {
 	return IsStrata(item) || IsManagedResource(item) && Annotation(item, RenderAnnotation) != "false"
 }
 
+// HasGlobalScope reads spec.globalScope of a config that has not been parsed, or cannot be.
+func HasGlobalScope(item *yaml.RNode) bool {
+	return tree.Value(tree.Get(item.YNode(), "spec", "globalScope")) == true
+}
+
 // AsWritten strips an overlay's document or a fleet.yaml of what a host or an
 // earlier run added to it. On a workload, the local-config mark would get it pruned.
 func AsWritten(document *yaml.Node) *yaml.Node {

@@ -60,11 +60,7 @@ func elementFor(list *yaml.Node, step tree.Step, rest []tree.Step, value *yaml.N
 		return named
 	}
 	for _, element := range tree.Items(list) {
-		n := element
-		for _, step := range rest {
-			n = step.From(n)
-		}
-		if n != nil && tree.Equal(n, value) {
+		if _, n := tree.Follow(element, rest); n != nil && tree.Equal(n, value) {
 			return element
 		}
 	}

@@ -45,26 +45,19 @@ const (
 	indentCost  = 4 // for each line and level, once a value is encoded
 )
 
-func spellSize(size int) string {
-	if size%(1<<20) == 0 {
-		return fmt.Sprintf("%d MiB", size>>20)
-	}
-	return fmt.Sprintf("%d bytes", size)
-}
-
 func (l Limits) timeUp() *tree.Error {
 	return refusef("the template is past the time limit of %g s", l.Time.Seconds())
 }
 
 func (l Limits) tooLarge(what string) *tree.Error {
-	return refusef("%s is past the limit of %s", what, spellSize(l.Bytes))
+	return refusef("%s is past the limit of %s", what, yamlio.SpellSize(l.Bytes))
 }
 
 // maxElements bounds the lines and elements of an output, each of which becomes nodes far larger than its text.
 func (l Limits) maxElements() int { return l.Bytes / elementCost }
 
 func (l Limits) tooMany(line int) *tree.Error {
-	return refuseAt(line, fmt.Sprintf("the output is past the limit of %s or %d lines and elements", spellSize(l.Bytes), l.maxElements()))
+	return refuseAt(line, fmt.Sprintf("the output is past the limit of %s or %d lines and elements", yamlio.SpellSize(l.Bytes), l.maxElements()))
 }
 
 // size is what it costs to hold or encode a value. Parts that it shares count each time.
@@ -119,7 +112,7 @@ func (l Limits) measure(name string, values ...any) (size, error) {
 		s.add(reflect.ValueOf(value), 0)
 	}
 	if s.over() {
-		return s, refusef("a value of %s is past the limit of %s or %d levels, or holds itself", name, spellSize(l.Bytes), yamlio.MaxDepth)
+		return s, refusef("a value of %s is past the limit of %s or %d levels, or holds itself", name, yamlio.SpellSize(l.Bytes), yamlio.MaxDepth)
 	}
 	return s, nil
 }
@@ -128,7 +121,7 @@ func (l Limits) measure(name string, values ...any) (size, error) {
 func (r *run) spend(name string, value any) error {
 	s, err := r.limits.measure(name, value)
 	if r.work += entryCost + s.bytes; err == nil && r.work > workFactor*r.limits.Bytes {
-		return refusef("the values that the template makes are together past the limit of %s", spellSize(workFactor*r.limits.Bytes))
+		return refusef("the values that the template makes are together past the limit of %s", yamlio.SpellSize(workFactor*r.limits.Bytes))
 	}
 	return err
 }

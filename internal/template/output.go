@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/strata-krm/strata/internal/yamlio"
 )
 
 // role says how a span of the output is to be read.
@@ -58,9 +60,7 @@ func newDraft(printed *output, limits Limits) (*draft, error) {
 	elements := 0
 	for _, s := range printed.spans {
 		if s.role != quotedString {
-			for _, opener := range []string{"\n", ",", "[", "{"} {
-				elements += strings.Count(d.textOf(s), opener)
-			}
+			elements += int(yamlio.CountElements([]byte(d.textOf(s))))
 		}
 		if elements > limits.maxElements() {
 			return nil, limits.tooMany(s.line)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/strata-krm/strata/internal/manifest"
 	"github.com/strata-krm/strata/internal/tree"
+	"github.com/strata-krm/strata/internal/yamlio"
 )
 
 // Input is what a template sees.
@@ -110,7 +111,7 @@ func (r *Renderer) render(input Input) ([]*yaml.RNode, error) {
 		tree.Walk(document, func(n *yaml.Node) { r.memory += nodeCost + len(n.Value) })
 	}
 	if r.memory > r.limits.Memory {
-		return nil, refusef("the results for all namespaces are together past the limit of %s", spellSize(r.limits.Memory))
+		return nil, refusef("the results for all namespaces are together past the limit of %s", yamlio.SpellSize(r.limits.Memory))
 	}
 	return manifest.Unpack(documents)
 }

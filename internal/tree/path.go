@@ -103,3 +103,11 @@ func (s Step) From(n *yaml.Node) *yaml.Node {
 	}
 	return nil
 }
+
+// Follow returns what steps lead to from n, and the map or list that the last was taken in. Either may be nil.
+func Follow(n *yaml.Node, steps []Step) (parent, found *yaml.Node) {
+	for _, step := range steps {
+		parent, n = n, step.From(n)
+	}
+	return parent, n
+}

@@ -56,8 +56,8 @@ func (b *Budget) ReadAll(r io.Reader) ([]byte, error) {
 	var passed string
 	switch maxElements := max(limit, DefaultMaxBytes) / bytesPerElement; {
 	case b.bytes.Add(int64(len(data))) > limit:
-		passed = spellSize(limit)
-	case b.elements.Add(countElements(data)) > maxElements:
+		passed = SpellSize(limit)
+	case b.elements.Add(CountElements(data)) > maxElements:
 		passed = fmt.Sprintf("%d lines and elements", maxElements)
 	default:
 		return data, nil
@@ -66,8 +66,8 @@ func (b *Budget) ReadAll(r io.Reader) ([]byte, error) {
 	return nil, fmt.Errorf("the input is past the limit of %s; STRATA_MAX_INPUT raises it", passed)
 }
 
-// countElements estimates, before any is made, how many fields and list elements a text holds.
-func countElements(text []byte) (count int64) {
+// CountElements estimates, before any is made, how many fields and list elements a text holds.
+func CountElements(text []byte) (count int64) {
 	for _, start := range []string{"\n", ",", "[", "{"} {
 		count += int64(bytes.Count(text, []byte(start)))
 	}
@@ -80,7 +80,8 @@ func (b *Budget) InputSpent() bool { return b.inputSpent.Load() }
 // AliasesSpent reports whether aliases have expanded past their limit.
 func (b *Budget) AliasesSpent() bool { return b.aliasNodes.Load() > MaxAliasNodes }
 
-func spellSize(size int64) string {
+// SpellSize writes a limit for a message.
+func SpellSize[N int | int64](size N) string {
 	if size%(1<<20) == 0 {
 		return fmt.Sprintf("%d MiB", size>>20)
 	}

@@ -89,10 +89,7 @@ func (b *bundle) addFile(name string, file overlay.File) error {
 // addDocument gives a bundle an item that is one document of a file.
 func (b *bundle) addDocument(item *yaml.RNode, origin filters.Origin) {
 	name := strings.TrimPrefix(origin.Path, b.dir+"/")
-	documents := b.files[name].Documents
-	documents = append(documents, item)
-	slices.SortStableFunc(documents, func(a, b *yaml.RNode) int { return host.Index(a) - host.Index(b) })
-	b.files[name] = overlay.File{Documents: documents, Source: filters.Source{File: origin.Source.File, Stream: origin.Source.Stream}}
+	b.files[name] = overlay.File{Documents: append(b.files[name].Documents, item), Source: filters.Source{File: origin.Source.File, Stream: origin.Source.Stream}}
 }
 
 // addInline gives a bundle the files in a config's spec.files.

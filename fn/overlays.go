@@ -166,6 +166,7 @@ func (j *job) gatherBundles(items []*yaml.RNode) ([]*bundle, error) {
 	}
 	for _, b := range bundles {
 		for _, name := range slices.Sorted(maps.Keys(b.files)) {
+			slices.SortStableFunc(b.files[name].Documents, func(a, b *yaml.RNode) int { return host.Index(a) - host.Index(b) })
 			if b.fleetFile == "" && fleet.IsConfigFile(name) {
 				b.fleetFile = name
 			}

@@ -96,10 +96,11 @@ func (o Overrides) validate(key string) error {
 	}
 	first := map[string]*rule{}
 	for i, r := range o.rules(key) {
-		err := r.validateHost()
+		validate := r.validateHost
 		if i < len(o.Labels) {
-			err = r.validateLabel()
+			validate = r.validateLabel
 		}
+		err := validate()
 		faults = append(faults, err, r.validateChanges())
 		if err != nil {
 			continue

@@ -28,20 +28,24 @@ type assembly struct {
 // assemble builds the bundles of a plan, through the overlay stage.
 func (r *Repository) assemble(p plan) *assembly {
 	a := &assembly{Repository: r, Result: Result{Bundles: p.bundles}, builds: make([]built, len(p.jobs))}
-	var definitions []*yaml.RNode
-	for range 2 { // the second time with the CRDs of all bundles
+	build := func(definitions []*yaml.RNode) {
 		parallel.Each(len(p.jobs), func(i int) {
 			if p.jobs[i] != nil {
 				a.builds[i] = p.jobs[i].build(definitions)
 			}
 		})
-		for _, b := range a.builds {
-			for _, item := range b.items {
-				if manifest.Kind(item) == "CustomResourceDefinition" {
-					definitions = append(definitions, item)
-				}
+	}
+	build(nil)
+	var definitions []*yaml.RNode
+	for _, b := range a.builds {
+		for _, item := range b.items {
+			if manifest.Kind(item) == "CustomResourceDefinition" {
+				definitions = append(definitions, item)
 			}
 		}
+	}
+	if len(definitions) > 0 { // one bundle's CRD may say that another's kind has no namespace
+		build(definitions)
 	}
 	for i, b := range r.bundles {
 		a.fail(i, errors.Join(b.settingsErr, a.builds[i].err))

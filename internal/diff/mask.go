@@ -119,7 +119,7 @@ func maskedText(a, b string) string {
 			}
 			hidden = append(hidden, key+varies)
 		}
-		lines, done = slices.Concat(lines, first[done:hunk.Start], slices.Compact(hidden)), hunk.End
+		lines, done = append(append(lines, first[done:hunk.Start]...), slices.Compact(hidden)...), hunk.End
 	}
 	return strings.Join(append(lines, first[done:]...), "\n")
 }

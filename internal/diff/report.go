@@ -130,9 +130,10 @@ func groupsOf(pairs []*pair) []Group {
 	}
 	groups, places := []Group{}, map[string]int{}
 	for _, s := range changes {
-		at, known := places[fmt.Sprint(s.pairs)]
+		audience := fmt.Sprint(s.pairs)
+		at, known := places[audience]
 		if !known {
-			at, places[fmt.Sprint(s.pairs)], groups = len(groups), len(groups), append(groups, Group{})
+			at, places[audience], groups = len(groups), len(groups), append(groups, Group{})
 			for _, i := range s.pairs {
 				groups[at].Clusters = append(groups[at].Clusters, pairs[i].clusters...)
 			}

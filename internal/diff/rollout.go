@@ -99,8 +99,11 @@ func (c comparison) countNodes(old, current *yaml.RNode, rolls bool) *NodeCounts
 		if item == nil {
 			continue
 		}
+		if !isDaemonSet(item) {
+			return nil
+		}
 		placement, err := nodes.PlacementOf(item.YNode())
-		if !isDaemonSet(item) || err != nil { // no count is better than a wrong one
+		if err != nil { // no count is better than a wrong one
 			return nil
 		}
 		running[i] = nodes.Names(c.Nodes.Running(placement))

@@ -81,3 +81,10 @@ func TestImportsPointDown(t *testing.T) {
 		}
 	}
 }
+
+// Go initialises a package after its imports, and nearly every library imports os.
+func TestHugePagesAreAskedForBeforeTheLibrariesStart(t *testing.T) {
+	if slices.Contains(goList(t, "{{.ImportPath}}", "-deps", "./internal/hugepages"), "os") {
+		t.Error("hugepages imports os, so the libraries have filled part of the heap when it runs")
+	}
+}

@@ -34,9 +34,14 @@ func (in *inspection) unmetNeeds(referrers []*yaml.RNode) []unmetNeed {
 	all := slices.Concat(in.resources, in.checker.options.Existing)
 	needs := make([][]backref.Need, len(all))
 	parallel.Each(len(all), func(i int) { needs[i] = finder.Needs(all[i]) })
-	needsOf := make(map[*yaml.RNode][]backref.Need, len(all))
+	needsOf := map[*yaml.RNode][]backref.Need{}
 	for i, item := range all {
-		needsOf[item] = needs[i]
+		if len(needs[i]) > 0 {
+			needsOf[item] = needs[i]
+		}
+	}
+	if len(needsOf) == 0 {
+		return nil
 	}
 	cluster := targetsOf(all, needsOf, in.checker.options.Namespace)
 	for _, object := range in.checker.options.Existing {

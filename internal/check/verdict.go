@@ -25,9 +25,11 @@ type verdictKey struct {
 // judge returns the server's verdict on item. Its problems have no Node and no Line, since equal resources share them.
 func (in *inspection) judge(item *yaml.RNode) validate.Verdict {
 	schema := in.server.Schema(item)
-	if why := in.served.refusal(item); why != "" && schema == (validate.Schema{}) {
-		unserved := validate.Problem{Code: finding.UnservedAPI, Field: "apiVersion", Text: why}
-		return validate.Verdict{Problems: []validate.Problem{unserved}}
+	if schema == (validate.Schema{}) { // a CRD says for itself which versions it serves
+		if why := in.served.refusal(item); why != "" {
+			unserved := validate.Problem{Code: finding.UnservedAPI, Field: "apiVersion", Text: why}
+			return validate.Verdict{Problems: []validate.Problem{unserved}}
+		}
 	}
 	key := verdictKey{tree.DigestOf(item.YNode()), schema}
 	shared, _ := in.checker.verdicts.LoadOrStore(key, sync.OnceValue(func() validate.Verdict {

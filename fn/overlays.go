@@ -21,9 +21,7 @@ func (j *job) applyOverlays(items []*yaml.RNode) ([]*yaml.RNode, error) {
 		return nil, err
 	}
 	resources := slices.DeleteFunc(slices.Clone(items), func(item *yaml.RNode) bool { return j.bundleFiles[item] })
-	definitions := slices.Concat(j.Definitions, slices.DeleteFunc(slices.Clone(resources), func(item *yaml.RNode) bool {
-		return manifest.Kind(item) != "CustomResourceDefinition"
-	}))
+	definitions := slices.Concat(j.Definitions, manifest.CRDsAmong(resources))
 	stage := selection.Stage{
 		Record: j.Record,
 		Prepare: func(choice selection.Choice, filter *overlay.Filter) error {

@@ -96,7 +96,7 @@ func newIndex(in Installation, items []*yaml.RNode, moves []Move) *Index {
 	definitions := slices.Clone(in.Definitions)
 	for i, item := range items {
 		id := filters.IDOf(item)
-		if id.Kind == "CustomResourceDefinition" {
+		if manifest.IsCRD(item) {
 			definitions = append(definitions, item)
 		}
 		if !filters.IsResource(item) {

@@ -108,7 +108,7 @@ func (p *pass) index(item *yaml.RNode) {
 			p.previous[earlier] = append(p.previous[earlier], item)
 		}
 	}
-	if isDefinition(item) {
+	if manifest.IsCRD(item) {
 		p.definitions = append(p.definitions, item)
 	}
 	if isNamespace(item) && filters.IsResource(item) {
@@ -160,5 +160,3 @@ func (p *pass) render(resource Resource, c *compiled) error {
 	}
 	return nil
 }
-
-func isDefinition(item *yaml.RNode) bool { return manifest.Kind(item) == "CustomResourceDefinition" }

@@ -28,7 +28,7 @@ func (p *pass) placeAll(resource Resource, namespace string, results []*yaml.RNo
 }
 
 func (p *pass) isNewDefinition(result *yaml.RNode) bool {
-	return isDefinition(result) && p.current[p.canonical(filters.IDOf(result))] == nil
+	return manifest.IsCRD(result) && p.current[p.canonical(filters.IDOf(result))] == nil
 }
 
 // checkResult refuses what the operator could not create.

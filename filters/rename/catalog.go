@@ -11,6 +11,7 @@ import (
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/host"
 	"github.com/strata-krm/strata/internal/kinds"
+	"github.com/strata-krm/strata/internal/manifest"
 )
 
 // resource is an item that rules can select, as it was before the filter that is running.
@@ -45,7 +46,7 @@ func newCatalog(items []*yaml.RNode, f Filter, indexed bool) *catalog {
 	for _, item := range items {
 		if id := filters.IDOf(item); id.Name != "" && filters.IsResource(item) {
 			resources = append(resources, resource{item, id, host.History(item), len(resources)})
-			if id.Kind == "CustomResourceDefinition" {
+			if manifest.IsCRD(item) {
 				definitions = append(definitions, item)
 			}
 		}

@@ -56,11 +56,7 @@ func (r Release) Served() []string {
 // OfCRDs lists, as Served does, the APIs that the CRDs among items add.
 func OfCRDs(items []*yaml.RNode) []string {
 	var served []string
-	for _, item := range items {
-		if manifest.Kind(item) != "CustomResourceDefinition" ||
-			!strings.HasPrefix(manifest.APIVersion(item), "apiextensions.k8s.io/") {
-			continue
-		}
+	for _, item := range manifest.CRDsAmong(items) {
 		spec := tree.Get(item.YNode(), "spec")
 		add := func(name string, subresources *yaml.Node) {
 			apiVersion := tree.Text(spec, "group") + "/" + name

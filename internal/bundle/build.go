@@ -59,13 +59,7 @@ func (b *builder) build() (items []*yaml.RNode, err error) {
 	_, crdsErr := overlay.Filter{
 		DefaultNamespace: cmp.Or(b.recipe.Namespace, b.recipe.DefaultNamespace), Source: b.selected.Source,
 		Record: b.record,
-	}.Filter(slices.DeleteFunc(slices.Clone(crds), isDefinition)) // crds/ may hold other kinds too
+	}.Filter(slices.DeleteFunc(slices.Clone(crds), manifest.IsCRD)) // crds/ may hold other kinds too
 	b.warnOfLocalConfig(items)
 	return append(crds, b.asHelmInstalls(items)...), errors.Join(err, crdsErr)
-}
-
-func isDefinition(item *yaml.RNode) bool { return manifest.Kind(item) == "CustomResourceDefinition" }
-
-func definitionsAmong(items []*yaml.RNode) []*yaml.RNode {
-	return slices.DeleteFunc(slices.Clone(items), func(item *yaml.RNode) bool { return !isDefinition(item) })
 }

@@ -69,7 +69,7 @@ func (r *recipe) build(around surroundings) *built {
 	items, err := b.build()
 	done := &built{record: b.record, err: err, helm: b.helm}
 	if err == nil {
-		done.items, done.definitions = items, definitionsAmong(items)
+		done.items, done.definitions = items, manifest.CRDsAmong(items)
 		done.apis = apis.OfCRDs(done.definitions)
 	} else if b.helm != nil { // Helm installs crds/ before it runs the templates
 		done.apis = b.helm.apis

@@ -7,6 +7,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/manifest"
 	"github.com/strata-krm/strata/internal/parallel"
 )
 
@@ -122,7 +123,7 @@ func (c *clusterRun) gather(record *filters.Record) []*yaml.RNode {
 		start := len(record.Changes)
 		for at, item := range record.Adopt(b.record, b.items) {
 			items, c.builtIn[item] = append(items, item), i
-			if b.helm != nil && at < len(b.helm.crds) && isDefinition(item) { // a build starts with them
+			if b.helm != nil && at < len(b.helm.crds) && manifest.IsCRD(item) { // a build starts with them
 				inCRDsDir[item] = true
 			}
 		}

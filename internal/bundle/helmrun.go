@@ -4,6 +4,7 @@ import (
 	"errors"
 	"path"
 	"slices"
+	"sync"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -44,6 +45,8 @@ type helmRun struct {
 	layers        []values.Layer
 
 	reads chart.Reads
+	// missingAddOns returns the APIs that the templates did not get, unless those would change nothing.
+	missingAddOns func() []string
 	// crds has the resources of the chart's crds/, and apis the APIs that they add.
 	crds []*yaml.RNode
 	apis []string
@@ -63,11 +66,11 @@ func (b *builder) runChart() (crds, items []*yaml.RNode, err error) {
 	sourceOf := func(name string) filters.Source { return b.repo.folder.Source(path.Join(dir, name)) }
 	output, err := b.renderChart(loaded, b.recipe.chart.source, sourceOf)
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, b.explainHelmIgnore(loaded, err)
 	}
 	crds, crdsErr := b.resourcesOf(dir, output.CRDs, "")
 	for i, crd := range crds {
-		if !isDefinition(crd) { // it may be given a namespace, and other builds share it
+		if !manifest.IsCRD(crd) { // it may be given a namespace, and other builds share it
 			crds[i] = clone(crd)
 			b.record.SetOrigin(crds[i], b.record.Origin(crd))
 		}
@@ -75,7 +78,7 @@ func (b *builder) runChart() (crds, items []*yaml.RNode, err error) {
 	b.helm.crds = crds
 	items, err = b.resourcesOf(dir, output.Templates, RenderedStream)
 	chart.SortForInstall(items)
-	return crds, items, errors.Join(crdsErr, err)
+	return crds, items, b.explainHelmIgnore(loaded, errors.Join(crdsErr, err))
 }
 
 func (b *builder) renderChart(
@@ -85,11 +88,16 @@ func (b *builder) renderChart(
 	if err := b.mergeValues(run); err != nil {
 		return chart.Output{}, err
 	}
-	output, err := loaded.Render(chart.Release{
+	release := chart.Release{
 		Name: b.recipe.release, Namespace: releaseNamespace(b.recipe.Key), Cluster: b.cluster,
 		Values: run.given, SkipSchema: b.recipe.skipSchema,
-	})
+	}
+	output, err := loaded.Render(release)
 	b.helm, run.reads, run.apis = run, output.Reads, output.APIs
+	run.missingAddOns = output.Reads.MissingAddOns
+	if err == nil && len(output.Reads.MissingAddOns()) > 0 {
+		run.missingAddOns = sync.OnceValue(func() []string { return loaded.AddOnsThatMatter(release, output) })
+	}
 	for _, warning := range output.Warnings {
 		b.record.Warn(source.Messagef(filters.ID{}, "", "%s", warning).WithCode(finding.ChartNotice))
 	}

@@ -71,7 +71,7 @@ func withoutSkippedCRDs(items []*yaml.RNode, inCRDsDir map[*yaml.RNode]bool, rec
 		return items
 	}
 	kept := map[string]*yaml.RNode{}
-	for _, item := range definitionsAmong(items) {
+	for _, item := range manifest.CRDsAmong(items) {
 		earlier := kept[manifest.Name(item)]
 		if filters.IsResource(item) && (earlier == nil || inCRDsDir[earlier] && !inCRDsDir[item]) {
 			kept[manifest.Name(item)] = item

@@ -11,6 +11,7 @@ import (
 	"github.com/strata-krm/strata/filters/backref"
 	"github.com/strata-krm/strata/filters/overlay"
 	"github.com/strata-krm/strata/internal/fleet"
+	"github.com/strata-krm/strata/internal/manifest"
 	"github.com/strata-krm/strata/internal/selection"
 )
 
@@ -90,7 +91,7 @@ func (b *builder) applyOverlays(items, crds []*yaml.RNode, files map[string]over
 	options := &b.repo.options
 	definitions := slices.Concat(options.Definitions, b.definitions, crds)
 	if len(b.recipe.choice.Parts) > 0 {
-		definitions = append(definitions, definitionsAmong(items)...)
+		definitions = append(definitions, manifest.CRDsAmong(items)...)
 	}
 	stage := selection.Stage{Record: b.record, Prepare: func(choice selection.Choice, filter *overlay.Filter) error {
 		// Of the inline files, the filter itself takes in only the plain manifests.

@@ -142,9 +142,10 @@ func (c *clusterRun) warnOfMissingAPIs() {
 			failed = append(failed, i)
 		}
 	}
-	for i, b := range c.builds {
+	parallel.Each(len(c.builds), func(i int) { // since each may take a trial render
+		b := c.builds[i]
 		if b.helm == nil {
-			continue
+			return
 		}
 		advice := "say what the cluster has with --api-versions, or its annotation strata.krm/api-versions"
 		// One whose templates have run has at least told its crds/.
@@ -152,14 +153,14 @@ func (c *clusterRun) warnOfMissingAPIs() {
 		if at := slices.IndexFunc(failed, isUnknown); at >= 0 {
 			advice = "a bundle that has failed, such as " + c.result.Bundles[failed[at]].Dir + ", may bring them"
 		} else if c.repo.capabilitiesOf(c.clusters[0]).APIs != nil {
-			continue
+			return
 		}
-		if missing := b.helm.reads.MissingAddOns(); len(missing) > 0 {
+		if missing := b.helm.missingAddOns(); len(missing) > 0 {
 			warning := b.helm.source.Messagef(filters.ID{}, "",
 				"the chart asks for APIs that it did not get: %s; %s", strings.Join(missing, ", "), advice)
 			c.result.Bundles[i].warnings = append(c.result.Bundles[i].warnings, warning.WithCode(finding.MissingAPI))
 		}
-	}
+	})
 }
 
 // outdatedValues finds the bundles whose helm.valuesFrom would read something else from the cluster's finished

@@ -78,11 +78,7 @@ func (f *repoFlags) readDefinitions(budget *yamlio.Budget) (definitions []*yaml.
 		before := len(definitions)
 		fault := f.eachFile([]string{name}, budget, func(_ string, documents []*yaml.Node) error {
 			items, err := manifest.Resources(documents)
-			for _, item := range items {
-				if manifest.Kind(item) == "CustomResourceDefinition" {
-					definitions = append(definitions, item)
-				}
-			}
+			definitions = append(definitions, manifest.CRDsAmong(items)...)
 			return err
 		})
 		if fault == nil && len(definitions) == before {

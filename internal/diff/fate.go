@@ -6,6 +6,7 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/manifest"
 	"github.com/strata-krm/strata/internal/tree"
 )
 
@@ -93,7 +94,7 @@ func (e entry) keeper() string {
 		return "it is in a chart's crds/"
 	case e.isHook():
 		return "it is a Helm hook"
-	case e.id.Kind == "CustomResourceDefinition" && !e.in.isSet("deleteCRDResources"):
+	case manifest.IsCRD(e.item) && !e.in.isSet("deleteCRDResources"):
 		return "Fleet keeps a CRD without deleteCRDResources"
 	default:
 		return ""
@@ -110,7 +111,7 @@ func (e entry) loss() string {
 		return "is deleted, and the cluster loses its data"
 	case isKind(e.item, "", "Namespace"):
 		return "is deleted with all the resources and data in it"
-	case isKind(e.item, "apiextensions.k8s.io", "CustomResourceDefinition"):
+	case manifest.IsCRD(e.item):
 		return "is deleted with every " + tree.Text(spec, "names", "kind") + " and its data"
 	case isKind(e.item, "apps", "StatefulSet") && len(tree.Items(spec, "volumeClaimTemplates")) > 0 &&
 		tree.Text(spec, "persistentVolumeClaimRetentionPolicy", "whenDeleted") == "Delete":

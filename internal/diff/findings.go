@@ -13,6 +13,7 @@ import (
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/check"
 	"github.com/strata-krm/strata/internal/delta"
+	"github.com/strata-krm/strata/internal/manifest"
 )
 
 // subjects returns both sides for the checker. The bundles at failed are left out of them.
@@ -22,7 +23,7 @@ func (c comparison) subjects(failed []string) (old, current check.Subject) {
 	if c.keepsReferences() {
 		old.Items, current.Items = nil, nil
 		for _, m := range c.matches {
-			if !m.same || m.current.id.Kind == "CustomResourceDefinition" {
+			if !m.same || manifest.IsCRD(m.current.item) {
 				old.Items, current.Items = append(old.Items, m.old.item), append(current.Items, m.current.item)
 			}
 		}

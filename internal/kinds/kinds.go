@@ -3,7 +3,6 @@ package kinds
 
 import (
 	"slices"
-	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -21,13 +20,10 @@ type groupKind struct{ group, kind string }
 // ScopesOf reads the CustomResourceDefinitions among items.
 func ScopesOf(items []*yaml.RNode) Scopes {
 	defined := map[groupKind]bool{}
-	for _, item := range items {
-		if manifest.Kind(item) == "CustomResourceDefinition" &&
-			strings.HasPrefix(manifest.APIVersion(item), "apiextensions.k8s.io/") {
-			spec := tree.Get(item.YNode(), "spec")
-			defined[groupKind{tree.Text(spec, "group"), tree.Text(spec, "names", "kind")}] = tree.Text(spec,
-				"scope") == "Cluster"
-		}
+	for _, crd := range manifest.CRDsAmong(items) {
+		spec := tree.Get(crd.YNode(), "spec")
+		kind := groupKind{tree.Text(spec, "group"), tree.Text(spec, "names", "kind")}
+		defined[kind] = tree.Text(spec, "scope") == "Cluster"
 	}
 	return Scopes{defined}
 }

@@ -34,6 +34,21 @@ func Namespace(item *yaml.RNode) string { return tree.Text(item.YNode(), "metada
 // IsSecret reports whether item is a core Secret.
 func IsSecret(item *yaml.RNode) bool { return APIVersion(item) == "v1" && Kind(item) == "Secret" }
 
+// IsCRD reports whether item is a CustomResourceDefinition, of any version.
+func IsCRD(item *yaml.RNode) bool {
+	return Kind(item) == "CustomResourceDefinition" && strings.HasPrefix(APIVersion(item), "apiextensions.k8s.io/")
+}
+
+// CRDsAmong returns the items that are CustomResourceDefinitions.
+func CRDsAmong(items []*yaml.RNode) (crds []*yaml.RNode) {
+	for _, item := range items {
+		if IsCRD(item) {
+			crds = append(crds, item)
+		}
+	}
+	return crds
+}
+
 // Resources returns the resources in the documents of one file, with lists
 // unpacked. A file in which nothing looks like a resource has none; a file that
 // mixes resources with other documents is refused. So is mere text, which is

@@ -32,27 +32,38 @@ type Budget struct {
 // Fresh returns an unspent budget with the same limits.
 func (b *Budget) Fresh() *Budget { return &Budget{MaxBytes: b.MaxBytes} }
 
+func (b *Budget) limit() int64 {
+	if b.MaxBytes <= 0 {
+		return DefaultMaxBytes
+	}
+	return b.MaxBytes
+}
+
 // ReadAll reads r to its end, or until the budget is spent.
 func (b *Budget) ReadAll(r io.Reader) ([]byte, error) {
-	limit := b.MaxBytes
-	if limit <= 0 {
-		limit = DefaultMaxBytes
+	data, err := io.ReadAll(io.LimitReader(r, max(0, b.limit()-b.bytes.Load())+1))
+	if err == nil {
+		err = b.Spend(data)
 	}
-	data, err := io.ReadAll(io.LimitReader(r, max(0, limit-b.bytes.Load())+1))
 	if err != nil {
 		return nil, err
 	}
+	return data, nil
+}
+
+// Spend counts text that is in memory already.
+func (b *Budget) Spend(text []byte) error {
 	var passed string
-	switch maxElements := max(limit, DefaultMaxBytes) / bytesPerElement; {
-	case b.bytes.Add(int64(len(data))) > limit:
-		passed = SpellSize(limit)
-	case b.elements.Add(CountElements(data)) > maxElements:
+	switch maxElements := max(b.limit(), DefaultMaxBytes) / bytesPerElement; {
+	case b.bytes.Add(int64(len(text))) > b.limit():
+		passed = SpellSize(b.limit())
+	case b.elements.Add(CountElements(text)) > maxElements:
 		passed = fmt.Sprintf("%d lines and elements", maxElements)
 	default:
-		return data, nil
+		return nil
 	}
 	b.inputSpent.Store(true)
-	return nil, fmt.Errorf("the input is past the limit of %s; STRATA_MAX_INPUT raises it", passed)
+	return fmt.Errorf("the input is past the limit of %s; STRATA_MAX_INPUT raises it", passed)
 }
 
 // CountElements estimates, before any is made, how many fields and list elements a text holds.

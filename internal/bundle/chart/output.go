@@ -41,7 +41,7 @@ func (f File) Documents(budget *yamlio.Budget) (nodes []*yaml.Node, repeated []*
 		parsed := f.shared()
 		return parsed.nodes, parsed.repeated, parsed.err
 	}
-	text, err := budget.ReadAll(bytes.NewReader(f.Text))
+	text, err := f.Text, budget.Spend(f.Text)
 	if err == nil && !bytes.HasSuffix(text, []byte("\n")) {
 		text, err = yamlio.Text(text)
 		text = append(bytes.TrimSuffix(text, []byte("\n")), '\n')

@@ -34,8 +34,10 @@ func (c cost) String() string {
 
 const (
 	// A program is run again until it has had this many runs or this much time.
-	maxRuns    = 21
+	enoughRuns = 21
 	timeToEach = 10 * time.Second
+	// Quick programs go on for this long together, so that one slow second of the machine does not set their medians.
+	leastTime = 5 * time.Second
 
 	observeFlag = "-observe"
 )
@@ -44,7 +46,7 @@ const (
 func inTurn(first, second command) (cost, cost) {
 	var costs [2][]cost
 	var spent [2]time.Duration
-	for range maxRuns {
+	for runs := 0; runs < enoughRuns || spent[0]+spent[1] < leastTime; runs++ {
 		for i, c := range []command{first, second} {
 			if spent[i] < timeToEach {
 				took := c.run()

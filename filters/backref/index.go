@@ -93,16 +93,11 @@ func newIndex(in Installation, items []*yaml.RNode, moves []Move) *Index {
 		links:      make([]link, 0, 2*len(items)),
 	}
 	entries := make([]entry, len(items))
-	definitions := slices.Clone(in.Definitions)
 	for i, item := range items {
-		id := filters.IDOf(item)
-		if manifest.IsCRD(item) {
-			definitions = append(definitions, item)
-		}
 		if !filters.IsResource(item) {
 			continue
 		}
-		e := &entries[i]
+		e, id := &entries[i], filters.IDOf(item)
 		*e = entry{item: item, id: id, inBuild: host.FromKustomizeBuild(item), history: host.History(item), position: i}
 		x.entries, x.byItem[item] = append(x.entries, e), e
 		x.hasHistory = x.hasHistory || e.inBuild || e.history != nil
@@ -112,6 +107,7 @@ func newIndex(in Installation, items []*yaml.RNode, moves []Move) *Index {
 			e.id.Name = move.OldName
 		}
 	}
+	definitions := slices.Concat(in.Definitions, manifest.CRDsAmong(items))
 	x.scopes, x.schemas = kinds.ScopesOf(definitions), crd.SchemasOf(definitions)
 	plurals := definedPlurals(definitions)
 	for _, e := range x.entries {

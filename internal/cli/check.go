@@ -17,7 +17,6 @@ import (
 	"github.com/strata-krm/strata/internal/fleet"
 	"github.com/strata-krm/strata/internal/nodes"
 	"github.com/strata-krm/strata/internal/parallel"
-	"github.com/strata-krm/strata/internal/yamlio"
 )
 
 type checkFlags struct {
@@ -142,7 +141,7 @@ func (f *checkFlags) renderAllOfStream(stdin io.Reader, done func(*bundle.Result
 	}
 	parallel.Each(len(chosen), func(i int) {
 		own := options
-		own.Budget = &yamlio.Budget{MaxBytes: options.Budget.MaxBytes}
+		own.Budget = options.Budget.Fresh()
 		done(bundle.RenderStream(bytes.NewReader(text), &chosen[i], own), chosen[i:i+1])
 	})
 	return nil

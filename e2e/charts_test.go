@@ -12,8 +12,8 @@ import (
 
 	"github.com/strata-krm/strata/internal/testkit"
 	"github.com/strata-krm/strata/internal/testkit/controlplane"
-	"github.com/strata-krm/strata/internal/tree"
-	"github.com/strata-krm/strata/internal/yamlio"
+	"github.com/strata-krm/strata/internal/yaml/tree"
+	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
 
 func definitionOf(kind string) string {

@@ -19,7 +19,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 	kubectlyaml "sigs.k8s.io/yaml"
 
-	"github.com/strata-krm/strata/internal/manifest"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/testkit"
 	"github.com/strata-krm/strata/internal/testkit/controlplane"
 )

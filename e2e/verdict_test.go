@@ -12,12 +12,12 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/strata-krm/strata/internal/apis"
 	"github.com/strata-krm/strata/internal/finding"
-	"github.com/strata-krm/strata/internal/manifest"
+	"github.com/strata-krm/strata/internal/kube/apis"
+	"github.com/strata-krm/strata/internal/kube/manifest"
+	"github.com/strata-krm/strata/internal/kube/validate"
 	"github.com/strata-krm/strata/internal/testkit"
-	"github.com/strata-krm/strata/internal/tree"
-	"github.com/strata-krm/strata/internal/validate"
+	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
 var editSeed = flag.Uint64("edit-seed", 1, "the seed of the edits that the API server judges")

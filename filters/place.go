@@ -1,11 +1,10 @@
 package filters
 
 import (
+	"cmp"
 	"errors"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
-
-	"github.com/strata-krm/strata/internal/tree"
 )
 
 // SetPlace records that a node of a config is written in another file than the config: in an overlay's patch.
@@ -34,16 +33,13 @@ func (r *Record) Place(config Source, n *yaml.Node) Source {
 
 // LocateIn is Source.Locate for faults in the config at config, some of whose nodes may be written in patches.
 func (r *Record) LocateIn(config Source, resource ID, err error) error {
-	switch fault := err.(type) { //nolint:errorlint // a wrapped error says more than what it wraps
-	case *tree.Error:
-		return r.Place(config.At(fault.Line), fault.Node).Messagef(resource, string(fault.Field), "%s", fault.Message)
-	case interface{ Unwrap() []error }:
-		var located []error
-		for _, inner := range fault.Unwrap() {
-			located = append(located, r.LocateIn(config, resource, inner))
+	var located []error
+	for _, fault := range Messages(err) {
+		if !fault.IsPlaced() {
+			fault.Source, fault.Node = r.Place(config.At(fault.Source.Line), fault.Node), nil
 		}
-		return errors.Join(located...)
-	default:
-		return config.Locate(resource, err)
+		fault.Resource = cmp.Or(fault.Resource, resource)
+		located = append(located, fault)
 	}
+	return errors.Join(located...)
 }

@@ -8,14 +8,14 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/testkit"
-	"github.com/strata-krm/strata/internal/tree"
+	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
 func TestMessagesNameThePlace(t *testing.T) {
 	id := filters.ID{Kind: "Pod", Namespace: "shop", Name: "web"}
 	placed := filters.Source{File: "b.yaml", Line: 1}.Messagef(filters.ID{Kind: "Node", Name: "a"}, "", "placed already")
 	err := filters.Source{File: "a.yaml", Stream: "stdin", Line: 3}.Locate(id,
-		errors.Join(errors.New("plain"), &tree.Error{Line: 9, Field: "spec.x", Message: "inside"}, placed))
+		errors.Join(errors.New("plain"), tree.ErrorAt(9, "spec.x", "inside"), placed))
 	testkit.Same(t, err.Error(), `a.yaml (stdin:3): Pod/shop/web: plain
 a.yaml (stdin:9): Pod/shop/web: spec.x: inside
 b.yaml:1: Node/a: placed already`)

@@ -10,11 +10,11 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/filters/overlay"
-	"github.com/strata-krm/strata/internal/fleet"
-	"github.com/strata-krm/strata/internal/host"
-	"github.com/strata-krm/strata/internal/selection"
-	"github.com/strata-krm/strata/internal/strict"
-	"github.com/strata-krm/strata/internal/tree"
+	"github.com/strata-krm/strata/internal/krm/fleetapi"
+	"github.com/strata-krm/strata/internal/krm/host"
+	"github.com/strata-krm/strata/internal/krm/selection"
+	"github.com/strata-krm/strata/internal/yaml/structs"
+	"github.com/strata-krm/strata/internal/yaml/tree"
 	"github.com/strata-krm/strata/scope"
 )
 
@@ -54,7 +54,7 @@ func (j *job) prepare(items []*yaml.RNode) ([]*yaml.RNode, error) {
 			j.overlayFiles[owner][owner.Inside(name)] = file
 		}
 		for _, item := range file.Documents {
-			j.bundleFiles[item] = owner != nil || fleet.IsConfigFile(path.Base(name))
+			j.bundleFiles[item] = owner != nil || fleetapi.IsConfigFile(path.Base(name))
 		}
 	}
 	maps.Copy(j.inputs, j.bundleFiles)
@@ -72,7 +72,7 @@ func (j *job) addConfigs(input *selection.Input, items []*yaml.RNode) (reach sco
 		spec := tree.Get(item.YNode(), "spec")
 		if host.IsConfigMap(item) {
 			arguments, _ := parseArguments(item)
-			spec = strict.Encode(arguments)
+			spec = structs.Encode(arguments)
 		}
 		if !host.IsManagedResource(item) {
 			c, _ := selection.ReadConfig(item, spec, j.Record.Origin(item))
@@ -103,7 +103,7 @@ func findBundles(reach scope.Scope, input selection.Input, files map[string]over
 		}
 	}
 	fleetFiles := slices.DeleteFunc(slices.Clone(input.Files), func(name string) bool {
-		return !fleet.IsConfigFile(path.Base(name))
+		return !fleetapi.IsConfigFile(path.Base(name))
 	})
 	for _, name := range fleetFiles {
 		tops[path.Dir(name)] = true

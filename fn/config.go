@@ -9,7 +9,7 @@ import (
 	"github.com/strata-krm/strata/filters/backref"
 	"github.com/strata-krm/strata/filters/nodeoverride"
 	"github.com/strata-krm/strata/filters/rename"
-	"github.com/strata-krm/strata/internal/strict"
+	"github.com/strata-krm/strata/internal/yaml/structs"
 )
 
 // The type of a Config.
@@ -66,22 +66,22 @@ type Spec struct {
 // MarshalJSON writes c as a Strata document.
 func (c Config) MarshalJSON() ([]byte, error) {
 	c.Spec = c.Spec.aligned()
-	return strict.MarshalJSON(c)
+	return structs.MarshalJSON(c)
 }
 
 // UnmarshalJSON reads a Strata document. Unlike ParseConfig, it passes over unknown fields and validates nothing.
 func (c *Config) UnmarshalJSON(text []byte) error {
-	err := strict.UnmarshalJSON(text, c)
+	err := structs.UnmarshalJSON(text, c)
 	c.Spec = c.Spec.aligned()
 	return err
 }
 
 // MarshalJSON writes s as it stands in a Strata document.
-func (s Spec) MarshalJSON() ([]byte, error) { return strict.MarshalJSON(s.aligned()) }
+func (s Spec) MarshalJSON() ([]byte, error) { return structs.MarshalJSON(s.aligned()) }
 
 // UnmarshalJSON reads s as it stands in a Strata document.
 func (s *Spec) UnmarshalJSON(text []byte) error {
-	err := strict.UnmarshalJSON(text, s)
+	err := structs.UnmarshalJSON(text, s)
 	*s = s.aligned()
 	return err
 }

@@ -9,11 +9,11 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/filters/managed"
-	"github.com/strata-krm/strata/internal/host"
-	"github.com/strata-krm/strata/internal/manifest"
-	"github.com/strata-krm/strata/internal/selection"
-	"github.com/strata-krm/strata/internal/tree"
-	"github.com/strata-krm/strata/internal/undo"
+	"github.com/strata-krm/strata/internal/krm/host"
+	"github.com/strata-krm/strata/internal/krm/selection"
+	"github.com/strata-krm/strata/internal/krm/undo"
+	"github.com/strata-krm/strata/internal/kube/manifest"
+	"github.com/strata-krm/strata/internal/yaml/tree"
 	"github.com/strata-krm/strata/scope"
 )
 

@@ -3,8 +3,8 @@ package fn
 import (
 	"cmp"
 
-	"github.com/strata-krm/strata/internal/fleet"
-	"github.com/strata-krm/strata/internal/strict"
+	"github.com/strata-krm/strata/internal/krm/fleetapi"
+	"github.com/strata-krm/strata/internal/yaml/structs"
 )
 
 // Customization is an entry of targetCustomizations in Fleet's fleet.yaml. It changes a bundle's
@@ -38,28 +38,28 @@ type Customization struct {
 // The parts of a Customization. Their fields are named as the keys of fleet.yaml are.
 type (
 	// Target has the criteria of a Customization, and its Line.
-	Target = fleet.Target
+	Target = fleetapi.Target
 	// Options has Namespace, DefaultNamespace, YAML, Kustomize, Helm, and the keys that change
 	// nothing that is rendered.
-	Options = fleet.Options
+	Options = fleetapi.Options
 	// Selector is a label selector: Selector{MatchLabels: map[string]string{"env": "prod"}}, or with MatchExpressions.
-	Selector = fleet.Selector
+	Selector = fleetapi.Selector
 	// Requirement is one of MatchExpressions: Requirement{Key: "env", Operator: "In", Values: []string{"prod"}}.
-	Requirement = fleet.Requirement
+	Requirement = fleetapi.Requirement
 	// YAML selects overlays: YAML{Overlays: []string{"prod"}}.
-	YAML = fleet.YAML
+	YAML = fleetapi.YAML
 )
 
 // MarshalJSON writes c as it stands in fleet.yaml.
 func (c Customization) MarshalJSON() ([]byte, error) {
 	c.align()
-	return strict.MarshalJSON(c)
+	return structs.MarshalJSON(c)
 }
 
 // UnmarshalJSON reads c as it stands in fleet.yaml.
 func (c *Customization) UnmarshalJSON(text []byte) error {
 	defer c.align()
-	return strict.UnmarshalJSON(text, c)
+	return structs.UnmarshalJSON(text, c)
 }
 
 // align gives the fields that c has twice the same value.

@@ -14,8 +14,8 @@ import (
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/fn"
 	"github.com/strata-krm/strata/internal/testkit"
-	"github.com/strata-krm/strata/internal/tree"
-	"github.com/strata-krm/strata/internal/yamlio"
+	"github.com/strata-krm/strata/internal/yaml/tree"
+	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
 
 func answer(function fn.Function, input string) (string, error) {

@@ -12,7 +12,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/fn"
-	"github.com/strata-krm/strata/internal/host"
+	"github.com/strata-krm/strata/internal/krm/host"
 	"github.com/strata-krm/strata/internal/testkit"
 	"github.com/strata-krm/strata/internal/testkit/inplace"
 )

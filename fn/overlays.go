@@ -9,9 +9,10 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/filters/overlay"
-	"github.com/strata-krm/strata/internal/fleet"
-	"github.com/strata-krm/strata/internal/manifest"
-	"github.com/strata-krm/strata/internal/selection"
+	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/krm/selection"
+	"github.com/strata-krm/strata/internal/kube/manifest"
+	"github.com/strata-krm/strata/internal/model"
 )
 
 // applyOverlays runs the overlay stage on each bundle, and loads the configs that it adds or changes.
@@ -53,11 +54,11 @@ func (j *job) applyOverlays(items []*yaml.RNode) ([]*yaml.RNode, error) {
 
 // choose returns what each bundle gets on the cluster.
 func (j *job) choose() (choices []selection.Choice, err error) {
-	var cluster *fleet.Cluster
+	var cluster *model.Cluster
 	if j.Cluster != nil {
-		cluster = &fleet.Cluster{Name: j.Cluster.Name, Labels: j.Cluster.Labels}
+		cluster = &model.Cluster{Name: j.Cluster.Name, Labels: j.Cluster.Labels}
 		for _, group := range j.Cluster.Groups {
-			cluster.Groups = append(cluster.Groups, fleet.Group(group))
+			cluster.Groups = append(cluster.Groups, model.Group(group))
 		}
 	}
 	var faults []error
@@ -71,7 +72,7 @@ func (j *job) choose() (choices []selection.Choice, err error) {
 		}
 		choices, faults = append(choices, choice), append(faults, choice.Err, choice.RefuseGenerators())
 	}
-	return choices, filters.Join(faults...)
+	return choices, finding.Join(faults...)
 }
 
 func (j *job) addOverlayFiles(choice selection.Choice, files map[string]overlay.File) {

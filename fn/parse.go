@@ -11,11 +11,11 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/fleet"
-	"github.com/strata-krm/strata/internal/host"
-	"github.com/strata-krm/strata/internal/manifest"
-	"github.com/strata-krm/strata/internal/strict"
-	"github.com/strata-krm/strata/internal/tree"
+	"github.com/strata-krm/strata/internal/krm/fleetapi"
+	"github.com/strata-krm/strata/internal/krm/host"
+	"github.com/strata-krm/strata/internal/kube/manifest"
+	"github.com/strata-krm/strata/internal/yaml/structs"
+	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
 // IsConfig reports whether Strata consumes item: a Strata, or a ManagedResource that is not meant for the operator.
@@ -33,7 +33,7 @@ func ParseConfig(item *yaml.RNode, record *filters.Record) (Config, error) {
 	}
 	var parsed Config
 	source := record.Origin(item).Source
-	if err := strict.Decode(item.YNode(), "", &parsed); err != nil {
+	if err := structs.Decode(item.YNode(), "", &parsed); err != nil {
 		return Config{}, record.LocateIn(source, filters.IDOf(item), err)
 	}
 	parsed.Spec = parsed.Spec.aligned()
@@ -51,11 +51,11 @@ func ParseConfig(item *yaml.RNode, record *filters.Record) (Config, error) {
 }
 
 func checkSpec(spec Spec, node *yaml.Node) error {
-	var customizations []fleet.Customization
+	var customizations []fleetapi.Customization
 	for _, c := range spec.TargetCustomizations {
-		customizations = append(customizations, fleet.Customization{Target: c.Target, Options: c.Options})
+		customizations = append(customizations, fleetapi.Customization{Target: c.Target, Options: c.Options})
 	}
-	faults := []error{fleet.Validate(customizations, "spec.targetCustomizations")}
+	faults := []error{fleetapi.Validate(customizations, "spec.targetCustomizations")}
 	for i, acceptance := range spec.Accept {
 		if err := acceptance.Validate(); err != nil {
 			faults = append(faults,
@@ -87,7 +87,7 @@ func parseArguments(item *yaml.RNode) (Spec, error) {
 		Warnings   filters.Policy `json:"warnings"`
 	}
 	data := tree.Get(item.YNode(), "data")
-	faults := []error{strict.Decode(data, "data", &arguments)}
+	faults := []error{structs.Decode(data, "data", &arguments)}
 	spec := Spec{
 		Overlays: splitList(arguments.Overlays), Source: arguments.Source,
 		DropInputs: arguments.DropInputs == "true", Check: arguments.Check == "true", Warnings: arguments.Warnings,

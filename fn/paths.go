@@ -8,8 +8,8 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/host"
-	"github.com/strata-krm/strata/internal/parallel"
+	"github.com/strata-krm/strata/internal/krm/host"
+	"github.com/strata-krm/strata/internal/sys/parallel"
 	"github.com/strata-krm/strata/scope"
 )
 

@@ -12,8 +12,8 @@ import (
 	"github.com/strata-krm/strata/filters/backref"
 	"github.com/strata-krm/strata/filters/managed"
 	"github.com/strata-krm/strata/filters/overlay"
-	"github.com/strata-krm/strata/internal/selection"
-	"github.com/strata-krm/strata/internal/undo"
+	"github.com/strata-krm/strata/internal/krm/selection"
+	"github.com/strata-krm/strata/internal/krm/undo"
 )
 
 // Pipeline runs Strata's stages on plain resources: overlays, templates, conf, node

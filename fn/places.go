@@ -4,7 +4,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/tree"
+	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
 // placePatchedNodes tells record which nodes of the configs are written in overlays' patches, so that

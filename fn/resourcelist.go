@@ -9,8 +9,8 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/tree"
-	"github.com/strata-krm/strata/internal/yamlio"
+	"github.com/strata-krm/strata/internal/yaml/tree"
+	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
 
 const (

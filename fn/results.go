@@ -7,10 +7,10 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/host"
-	"github.com/strata-krm/strata/internal/manifest"
-	"github.com/strata-krm/strata/internal/strict"
-	"github.com/strata-krm/strata/internal/tree"
+	"github.com/strata-krm/strata/internal/krm/host"
+	"github.com/strata-krm/strata/internal/kube/manifest"
+	"github.com/strata-krm/strata/internal/yaml/structs"
+	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
 // result is an entry of a ResourceList's results.
@@ -64,7 +64,7 @@ func resultsOf(list resourceList, err error, record *filters.Record) *yaml.Node 
 		if item := list.itemAt(message.Source); item != nil && r.File.Path != "" && host.Path(item) != "" {
 			r.File.Index = new(host.Index(item))
 		}
-		results.Content = append(results.Content, strict.Encode(r))
+		results.Content = append(results.Content, structs.Encode(r))
 	}
 	return results
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/strata-krm/strata/filters/managed"
 	"github.com/strata-krm/strata/filters/nodeoverride"
 	"github.com/strata-krm/strata/filters/rename"
-	"github.com/strata-krm/strata/internal/tree"
+	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
 // transform runs the stages after overlays. Each stage indexes the resources once, for all configs.

@@ -72,19 +72,12 @@ func TestImportsPointDown(t *testing.T) {
 		switch to := rows.entryOf(name); {
 		case from == ".":
 			t.Fatalf("%s is not in the table", importer)
-		case strings.HasPrefix(imported, "helm.sh/") && from != "internal/bundle":
+		case strings.HasPrefix(imported, "helm.sh/") && !strings.HasPrefix(from, "internal/build"):
 			t.Errorf("%s links Helm", importer)
-		case strings.HasPrefix(imported, "k8s.io/kubernetes/") && from != "internal/validate":
+		case strings.HasPrefix(imported, "k8s.io/kubernetes/") && from != "internal/kube/validate":
 			t.Errorf("%s links Kubernetes' server code", importer)
 		case ours && to != from && rows[to] <= rows[from]:
 			t.Errorf("%s imports %s, which is not below it", importer, name)
 		}
-	}
-}
-
-// Go initialises a package after its imports, and nearly every library imports os.
-func TestHugePagesAreAskedForBeforeTheLibrariesStart(t *testing.T) {
-	if slices.Contains(goList(t, "{{.ImportPath}}", "-deps", "./internal/hugepages"), "os") {
-		t.Error("hugepages imports os, so the libraries have filled part of the heap when it runs")
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"log"
 	"os"
 
-	_ "github.com/strata-krm/strata/cmd/strata/internal/hugepages"
 	_ "github.com/strata-krm/strata/cmd/strata/internal/lategc"
 	"github.com/strata-krm/strata/internal/cli"
 )

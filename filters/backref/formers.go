@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/manifest"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/scope"
 )
 

@@ -16,9 +16,9 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters/backref"
-	"github.com/strata-krm/strata/internal/kinds"
+	"github.com/strata-krm/strata/internal/kube/kinds"
 	"github.com/strata-krm/strata/internal/testkit"
-	"github.com/strata-krm/strata/internal/tree"
+	"github.com/strata-krm/strata/internal/yaml/tree"
 	"github.com/strata-krm/strata/scope"
 )
 

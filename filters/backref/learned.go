@@ -7,7 +7,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters/backref/internal/crd"
-	"github.com/strata-krm/strata/internal/tree"
+	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
 // convention is a field name that means one thing in every custom resource.

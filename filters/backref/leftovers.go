@@ -10,9 +10,9 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/filters/backref/internal/clue"
-	"github.com/strata-krm/strata/internal/manifest"
-	"github.com/strata-krm/strata/internal/parallel"
-	"github.com/strata-krm/strata/internal/tree"
+	"github.com/strata-krm/strata/internal/kube/manifest"
+	"github.com/strata-krm/strata/internal/sys/parallel"
+	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
 // leftovers looks for what renames have left behind, once all references have followed.

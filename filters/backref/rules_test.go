@@ -8,14 +8,14 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters/backref"
-	"github.com/strata-krm/strata/internal/strict"
 	"github.com/strata-krm/strata/internal/testkit"
+	"github.com/strata-krm/strata/internal/yaml/structs"
 )
 
 func rules(t *testing.T, text string) backref.NbrSlice {
 	t.Helper()
 	var decoded backref.NbrSlice
-	if err := strict.Decode(testkit.Node(t, text), "", &decoded); err != nil {
+	if err := structs.Decode(testkit.Node(t, text), "", &decoded); err != nil {
 		t.Fatal(err)
 	}
 	return decoded

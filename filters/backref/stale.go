@@ -10,8 +10,8 @@ import (
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/filters/backref/internal/clue"
 	"github.com/strata-krm/strata/internal/finding"
-	"github.com/strata-krm/strata/internal/manifest"
-	"github.com/strata-krm/strata/internal/tree"
+	"github.com/strata-krm/strata/internal/kube/manifest"
+	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
 // warn says where referrer still has the old name of target, and how to mend that.

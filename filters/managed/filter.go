@@ -9,10 +9,10 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/host"
-	"github.com/strata-krm/strata/internal/kinds"
-	"github.com/strata-krm/strata/internal/manifest"
-	"github.com/strata-krm/strata/internal/template"
+	"github.com/strata-krm/strata/internal/edit/template"
+	"github.com/strata-krm/strata/internal/krm/host"
+	"github.com/strata-krm/strata/internal/kube/kinds"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/scope"
 )
 

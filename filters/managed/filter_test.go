@@ -13,7 +13,7 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/filters/managed"
-	"github.com/strata-krm/strata/internal/host"
+	"github.com/strata-krm/strata/internal/krm/host"
 	"github.com/strata-krm/strata/internal/testkit"
 	"github.com/strata-krm/strata/scope"
 )

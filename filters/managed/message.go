@@ -6,8 +6,8 @@ import (
 	"fmt"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/host"
-	"github.com/strata-krm/strata/internal/tree"
+	"github.com/strata-krm/strata/internal/krm/host"
+	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
 func (r Resource) id() filters.ID {

@@ -12,9 +12,9 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/strata-krm/strata/internal/host"
-	"github.com/strata-krm/strata/internal/manifest"
-	"github.com/strata-krm/strata/internal/tree"
+	"github.com/strata-krm/strata/internal/krm/host"
+	"github.com/strata-krm/strata/internal/kube/manifest"
+	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
 func isNamespace(item *yaml.RNode) bool {

@@ -11,11 +11,11 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/host"
-	"github.com/strata-krm/strata/internal/manifest"
-	"github.com/strata-krm/strata/internal/strict"
-	"github.com/strata-krm/strata/internal/template"
-	"github.com/strata-krm/strata/internal/tree"
+	"github.com/strata-krm/strata/internal/edit/template"
+	"github.com/strata-krm/strata/internal/krm/host"
+	"github.com/strata-krm/strata/internal/kube/manifest"
+	"github.com/strata-krm/strata/internal/yaml/structs"
+	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
 const apiVersion = host.ManagedGroup + "/v1alpha1"
@@ -128,7 +128,7 @@ func Parse(item *yaml.RNode, record *filters.Record) (Resource, error) {
 		Spec       Spec       `json:"spec"`
 		Status     *yaml.Node `json:"status"`
 	}
-	if err := strict.Decode(item.YNode(), "", &document); err != nil {
+	if err := structs.Decode(item.YNode(), "", &document); err != nil {
 		return Resource{}, record.LocateIn(record.Origin(item).Source, filters.IDOf(item), err)
 	}
 	resource := Resource{Name: manifest.Name(item), Spec: document.Spec, Origin: record.Origin(item)}
@@ -205,7 +205,7 @@ func (r Resource) checkData() []error {
 			}
 		default:
 			known := []string{string(Secret), string(ConfigMap), string(KubernetesResource)}
-			refuse("type", "unknown type %q; %s", data.Type, strict.Suggest(string(data.Type), known))
+			refuse("type", "unknown type %q; %s", data.Type, structs.Suggest(string(data.Type), known))
 		}
 	}
 	return faults

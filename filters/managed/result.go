@@ -7,12 +7,12 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/apis"
 	"github.com/strata-krm/strata/internal/finding"
-	"github.com/strata-krm/strata/internal/host"
-	"github.com/strata-krm/strata/internal/kinds"
-	"github.com/strata-krm/strata/internal/manifest"
-	"github.com/strata-krm/strata/internal/tree"
+	"github.com/strata-krm/strata/internal/krm/host"
+	"github.com/strata-krm/strata/internal/kube/apis"
+	"github.com/strata-krm/strata/internal/kube/kinds"
+	"github.com/strata-krm/strata/internal/kube/manifest"
+	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
 // placeAll puts the results for one namespace among the items. Its faults have the template's lines.

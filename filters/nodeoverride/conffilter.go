@@ -10,10 +10,10 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/filters/backref"
-	"github.com/strata-krm/strata/internal/conffile"
-	"github.com/strata-krm/strata/internal/host"
-	"github.com/strata-krm/strata/internal/strict"
-	"github.com/strata-krm/strata/internal/tree"
+	"github.com/strata-krm/strata/internal/edit/conffile"
+	"github.com/strata-krm/strata/internal/krm/host"
+	"github.com/strata-krm/strata/internal/yaml/structs"
+	"github.com/strata-krm/strata/internal/yaml/tree"
 	"github.com/strata-krm/strata/scope"
 )
 
@@ -168,7 +168,7 @@ func (c confRun) editsOf(s *store, requests []request) ([]edit, error) {
 			faults = append(faults, r.errorf("%q names %s too; put its changes under one key", other, f))
 		case f == nil:
 			faults = append(faults, r.errorf("%s has no key %q; to add it, give {$create: TEXT}; %s",
-				name, key, strict.Suggest(key, slices.Collect(maps.Keys(s.byKey)))))
+				name, key, structs.Suggest(key, slices.Collect(maps.Keys(s.byKey)))))
 		default:
 			e, warnings, err := f.edit(r, f.original, []string{key})
 			for _, warning := range warnings {

@@ -4,7 +4,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/strata-krm/strata/internal/strict"
+	"github.com/strata-krm/strata/internal/yaml/structs"
 )
 
 // Overrides holds the settings that differ by node for one DaemonSet.
@@ -73,13 +73,13 @@ type HostOverride struct {
 }
 
 // MarshalJSON writes Conf and Patch as the data that they hold.
-func (o LabelOverride) MarshalJSON() ([]byte, error) { return strict.MarshalJSON(o) }
+func (o LabelOverride) MarshalJSON() ([]byte, error) { return structs.MarshalJSON(o) }
 
 // UnmarshalJSON fills Conf and Patch too.
-func (o *LabelOverride) UnmarshalJSON(text []byte) error { return strict.UnmarshalJSON(text, o) }
+func (o *LabelOverride) UnmarshalJSON(text []byte) error { return structs.UnmarshalJSON(text, o) }
 
 // MarshalJSON writes Conf and Patch as the data that they hold.
-func (o HostOverride) MarshalJSON() ([]byte, error) { return strict.MarshalJSON(o) }
+func (o HostOverride) MarshalJSON() ([]byte, error) { return structs.MarshalJSON(o) }
 
 // UnmarshalJSON fills Conf and Patch too.
-func (o *HostOverride) UnmarshalJSON(text []byte) error { return strict.UnmarshalJSON(text, o) }
+func (o *HostOverride) UnmarshalJSON(text []byte) error { return structs.UnmarshalJSON(text, o) }

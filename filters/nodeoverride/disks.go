@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/strata-krm/strata/internal/finding"
-	"github.com/strata-krm/strata/internal/tree"
+	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
 var diskPath = regexp.MustCompile(`/dev/(sd|vd|xvd|hd|nvme|md|dm-|loop|mapper/|disk/)[\w./:-]+`)

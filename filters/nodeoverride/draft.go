@@ -9,9 +9,9 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/conffile"
+	"github.com/strata-krm/strata/internal/edit/conffile"
 	"github.com/strata-krm/strata/internal/finding"
-	"github.com/strata-krm/strata/internal/tree"
+	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
 // draft is a DaemonSet and its files after some entries. Variants whose entries
@@ -94,7 +94,7 @@ func (d *draft) pod() *pod {
 
 func (d *draft) applyConf(r *rule) error {
 	var faults []error
-	var idle []*tree.Error
+	var idle []finding.Finding
 	namedBy := map[*file]string{}
 	for _, request := range requestsOf(r.conf, r.path.Key("conf")) {
 		f, err := d.fileFor(request)
@@ -118,8 +118,8 @@ func (d *draft) applyConf(r *rule) error {
 	}
 	// A null may be there to take back what another entry sets, so it is idle only if it is so in every variant.
 	if before, applied := d.idleNulls[r]; applied {
-		idle = slices.DeleteFunc(before, func(null *tree.Error) bool {
-			return !slices.ContainsFunc(idle, func(other *tree.Error) bool { return other.Field == null.Field })
+		idle = slices.DeleteFunc(before, func(null finding.Finding) bool {
+			return !slices.ContainsFunc(idle, func(other finding.Finding) bool { return other.Field == null.Field })
 		})
 	}
 	d.idleNulls[r] = idle

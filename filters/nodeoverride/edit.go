@@ -9,9 +9,9 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/conffile"
-	"github.com/strata-krm/strata/internal/manifest"
-	"github.com/strata-krm/strata/internal/tree"
+	"github.com/strata-krm/strata/internal/edit/conffile"
+	"github.com/strata-krm/strata/internal/kube/manifest"
+	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
 // request is one key of a conf, and its change.

@@ -10,9 +10,9 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/finding"
-	"github.com/strata-krm/strata/internal/host"
-	"github.com/strata-krm/strata/internal/manifest"
-	"github.com/strata-krm/strata/internal/tree"
+	"github.com/strata-krm/strata/internal/krm/host"
+	"github.com/strata-krm/strata/internal/kube/manifest"
+	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
 const defaultLayer = "default"
@@ -27,7 +27,7 @@ type family struct {
 	hosts     hostSet
 	start     *draft
 	failed    map[*rule]bool
-	idleNulls map[*rule][]*tree.Error
+	idleNulls map[*rule][]finding.Finding
 	entries   map[*rule]*filters.Entry
 	asked     *filters.Split
 	made      map[*group][]filters.Variant
@@ -40,7 +40,7 @@ func (r *run) split(base *yaml.RNode, key string) error {
 	f := &family{
 		run: r, overrides: overrides, whole: overrides.whole(key), base: base,
 		original: host.Copy(base), hosts: hostSetOf(hosts),
-		failed: map[*rule]bool{}, idleNulls: map[*rule][]*tree.Error{}, made: map[*group][]filters.Variant{},
+		failed: map[*rule]bool{}, idleNulls: map[*rule][]finding.Finding{}, made: map[*group][]filters.Variant{},
 	}
 	f.start = &draft{
 		family: f, item: f.original, sources: sources{}, extended: map[*yaml.RNode]*store{}, next: map[*rule]*draft{},

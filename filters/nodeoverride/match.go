@@ -9,9 +9,9 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/filters/backref"
-	"github.com/strata-krm/strata/internal/host"
-	"github.com/strata-krm/strata/internal/manifest"
-	"github.com/strata-krm/strata/internal/strict"
+	"github.com/strata-krm/strata/internal/krm/host"
+	"github.com/strata-krm/strata/internal/kube/manifest"
+	"github.com/strata-krm/strata/internal/yaml/structs"
 )
 
 // resources indexes items by name and by namespace/name, and by those that they had earlier in a kustomize build.
@@ -47,7 +47,7 @@ func (x resources) named(dir, name string) []*yaml.RNode {
 
 // suggest offers a name with as many parts as the unknown one.
 func (x resources) suggest(name string) string {
-	return strict.Suggest(name, slices.DeleteFunc(x.current.names(), func(known string) bool {
+	return structs.Suggest(name, slices.DeleteFunc(x.current.names(), func(known string) bool {
 		return strings.Count(known, "/") != strings.Count(name, "/")
 	}))
 }

@@ -12,11 +12,11 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/filters/nodeoverride"
-	"github.com/strata-krm/strata/internal/host"
-	"github.com/strata-krm/strata/internal/manifest"
-	"github.com/strata-krm/strata/internal/strict"
+	"github.com/strata-krm/strata/internal/krm/host"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/testkit"
-	"github.com/strata-krm/strata/internal/tree"
+	"github.com/strata-krm/strata/internal/yaml/structs"
+	"github.com/strata-krm/strata/internal/yaml/tree"
 	"github.com/strata-krm/strata/scope"
 )
 
@@ -31,7 +31,7 @@ type config struct {
 func filtersOf(t testkit.Fataler, document *yaml.Node) (nodeoverride.ConfFilter, nodeoverride.Filter) {
 	t.Helper()
 	var c config
-	if err := strict.Decode(document, "", &c); err != nil {
+	if err := structs.Decode(document, "", &c); err != nil {
 		t.Fatalf("%v", err)
 	}
 	within, source, record := scope.Of(c.Path), filters.Source{File: "config"}, &filters.Record{}

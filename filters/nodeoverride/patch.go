@@ -13,11 +13,11 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/edit/patch"
 	"github.com/strata-krm/strata/internal/finding"
-	"github.com/strata-krm/strata/internal/host"
-	"github.com/strata-krm/strata/internal/manifest"
-	"github.com/strata-krm/strata/internal/patch"
-	"github.com/strata-krm/strata/internal/tree"
+	"github.com/strata-krm/strata/internal/krm/host"
+	"github.com/strata-krm/strata/internal/kube/manifest"
+	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
 // applyPatch patches the draft, which must stay a DaemonSet of the same pods.
@@ -137,9 +137,9 @@ func (r *rule) inPatch(err error) error {
 	for _, fault := range filters.Messages(err) {
 		line := cmp.Or(fault.Source.Line, r.patch.Line, r.line)
 		fault.Source = filters.Source{}
-		faults = append(faults, &tree.Error{
-			Line: line, Node: nodeAt(r.patch, line), Field: r.path.Key("patch"), Message: fault.Error(),
-		})
+		inConfig := tree.ErrorAt(line, r.path.Key("patch"), fault.Error())
+		inConfig.Node = nodeAt(r.patch, line)
+		faults = append(faults, inConfig)
 	}
 	return errors.Join(faults...)
 }

@@ -16,9 +16,9 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters/nodeoverride"
-	"github.com/strata-krm/strata/internal/manifest"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/testkit"
-	"github.com/strata-krm/strata/internal/tree"
+	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
 const steadyLabel = "example.com/steady"

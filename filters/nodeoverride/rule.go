@@ -10,7 +10,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/tree"
+	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
 // The operators of a requirement.
@@ -130,7 +130,9 @@ func (r *rule) layer() string {
 }
 
 func (r *rule) errorf(field tree.Path, format string, args ...any) error {
-	return &tree.Error{Line: r.line, Node: r.node, Field: field, Message: fmt.Sprintf(format, args...)}
+	fault := tree.ErrorAt(r.line, field, fmt.Sprintf(format, args...))
+	fault.Node = r.node
+	return fault
 }
 
 // errorAt is errorf at the line of one of the entry's keys.

@@ -10,10 +10,10 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/conffile"
-	"github.com/strata-krm/strata/internal/strict"
-	"github.com/strata-krm/strata/internal/tree"
-	"github.com/strata-krm/strata/internal/yamlio"
+	"github.com/strata-krm/strata/internal/edit/conffile"
+	"github.com/strata-krm/strata/internal/yaml/structs"
+	"github.com/strata-krm/strata/internal/yaml/tree"
+	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
 
 const labelValueSyntax = "at most 63 letters, digits, '-', '_' and '.', starting and ending with a letter or a digit"
@@ -108,7 +108,7 @@ func (r *rule) validateExtends(named map[string]*rule) error {
 		switch extended := named[name]; {
 		case extended == nil:
 			faults = append(faults, r.errorAt("extends", "no entry of labels has the name %q; %s",
-				name, strict.Suggest(name, slices.Collect(maps.Keys(named)))))
+				name, structs.Suggest(name, slices.Collect(maps.Keys(named)))))
 		case extended.skip:
 			faults = append(faults, r.errorAt("extends",
 				"%q is skipped, and has no settings to take; for no pod, give the host skip: true", name))

@@ -11,11 +11,11 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/finding"
-	"github.com/strata-krm/strata/internal/fleet"
-	"github.com/strata-krm/strata/internal/host"
-	"github.com/strata-krm/strata/internal/manifest"
-	"github.com/strata-krm/strata/internal/tree"
-	"github.com/strata-krm/strata/internal/yamlio"
+	"github.com/strata-krm/strata/internal/krm/fleetapi"
+	"github.com/strata-krm/strata/internal/krm/host"
+	"github.com/strata-krm/strata/internal/kube/manifest"
+	"github.com/strata-krm/strata/internal/yaml/tree"
+	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
 
 // bundle is the state of one run: which items are in which file.
@@ -133,7 +133,7 @@ func (b *bundle) read(overlay, name, target string) (layer, error) {
 	var err error
 	if file.Documents == nil {
 		parse := b.budget.ParseManifests
-		if _, isPatch := fleet.TargetOf(name); isPatch { // Fleet adds no line end to a patch
+		if _, isPatch := fleetapi.TargetOf(name); isPatch { // Fleet adds no line end to a patch
 			parse = b.budget.Parse
 		}
 		l.documents, err = parse(file.Text)

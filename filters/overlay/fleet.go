@@ -7,7 +7,7 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/finding"
-	"github.com/strata-krm/strata/internal/tree"
+	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
 // warnOfFleetsPatching warns of the documents that Fleet loses, since it reads only the first of a file.

@@ -7,9 +7,9 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/host"
-	"github.com/strata-krm/strata/internal/kinds"
-	"github.com/strata-krm/strata/internal/tree"
+	"github.com/strata-krm/strata/internal/krm/host"
+	"github.com/strata-krm/strata/internal/kube/kinds"
+	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
 func (f Filter) writeNamespaces(items []*yaml.RNode) error {

@@ -14,8 +14,8 @@ import (
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/filters/backref"
 	"github.com/strata-krm/strata/internal/finding"
-	"github.com/strata-krm/strata/internal/fleet"
-	"github.com/strata-krm/strata/internal/strict"
+	"github.com/strata-krm/strata/internal/krm/fleetapi"
+	"github.com/strata-krm/strata/internal/yaml/structs"
 	"github.com/strata-krm/strata/scope"
 )
 
@@ -113,20 +113,20 @@ func (f Filter) Filter(items []*yaml.RNode) ([]*yaml.RNode, error) {
 // apply runs one overlay: its replacements, then its patches. names are the keys of Files, sorted.
 func (b *bundle) apply(overlay Name, names []string) error {
 	prefix := overlaysDir + path.Clean(overlay.Name) + "/"
-	own := fleet.NamesBelow(names, prefix)
+	own := fleetapi.NamesBelow(names, prefix)
 	if len(own) == 0 {
 		return b.Record.Mistake(cmp.Or(overlay.Source, b.Source).Messagef(filters.ID{}, "",
 			"overlay %q has no files in %s, which Fleet would ignore; %s",
 			overlay.Name, path.Join(b.Dir, overlaysDir),
-			strict.Suggest(overlay.Name, overlayNames(names))).WithCode(finding.MissingOverlay))
+			structs.Suggest(overlay.Name, overlayNames(names))).WithCode(finding.MissingOverlay))
 	}
 
 	var faults []error
 	replaced := map[string]bool{}
 	for _, patches := range []bool{false, true} {
 		for _, name := range own {
-			target, isPatch := fleet.TargetOf(strings.TrimPrefix(name, prefix))
-			if isPatch != patches || !fleet.MayHoldManifests(name) || b.applied[target] {
+			target, isPatch := fleetapi.TargetOf(strings.TrimPrefix(name, prefix))
+			if isPatch != patches || !fleetapi.MayHoldManifests(name) || b.applied[target] {
 				continue
 			}
 			layer, err := b.read(overlay.Name, name, target)

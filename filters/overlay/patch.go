@@ -9,11 +9,11 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/edit/patch"
 	"github.com/strata-krm/strata/internal/finding"
-	"github.com/strata-krm/strata/internal/manifest"
-	"github.com/strata-krm/strata/internal/patch"
-	"github.com/strata-krm/strata/internal/strict"
-	"github.com/strata-krm/strata/internal/tree"
+	"github.com/strata-krm/strata/internal/kube/manifest"
+	"github.com/strata-krm/strata/internal/yaml/structs"
+	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
 // patch applies each document of a patch file to the resource that it chooses.
@@ -21,7 +21,7 @@ func (b *bundle) patch(l layer) error {
 	in := b.contentsOf(l.target)
 	if in == nil && b.unfiled.count == 0 {
 		return l.source.Messagef(filters.ID{}, "", "there is no %s to patch; %s",
-			path.Join(b.Dir, l.target), strict.Suggest(l.target, slices.Collect(maps.Keys(b.files))))
+			path.Join(b.Dir, l.target), structs.Suggest(l.target, slices.Collect(maps.Keys(b.files))))
 	}
 	b.warnOfFleetsPatching(l, in)
 	var faults []error
@@ -93,11 +93,11 @@ func (b *bundle) patchItem(l layer, item *yaml.RNode, document *yaml.Node) error
 		return at.Locate(id, err)
 	}
 	for _, warning := range result.Warnings {
-		b.Record.Warn(at.At(warning.Line).Messagef(id, string(warning.Field), "%s",
-			warning.Message).WithCode(finding.SuspectPatch))
+		b.Record.Warn(at.At(warning.Source.Line).Messagef(id, string(warning.Field), "%s",
+			warning.Text).WithCode(finding.SuspectPatch))
 	}
 	for _, departure := range result.UnlikeKubectl {
-		b.warnOfFleet(at.At(departure.Line), departure.Field, "%s", departure.Message)
+		b.warnOfFleet(at.At(departure.Source.Line), tree.Path(departure.Field), "%s", departure.Text)
 	}
 	if err := checkSelection(at, item.YNode(), result.Document); err != nil {
 		return err

@@ -9,9 +9,9 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/fleet"
-	"github.com/strata-krm/strata/internal/host"
-	"github.com/strata-krm/strata/internal/manifest"
+	"github.com/strata-krm/strata/internal/krm/fleetapi"
+	"github.com/strata-krm/strata/internal/krm/host"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 )
 
 const howToSupplyFiles = "supply the bundle's own file beside the overlays, " +
@@ -93,7 +93,7 @@ func (b *bundle) contentsOf(name string) *contents {
 func (b *bundle) placeOwnFiles(names []string) error {
 	var faults []error
 	for _, name := range names {
-		if strings.HasPrefix(name, overlaysDir) || !fleet.MayHoldManifests(name) || b.applied[name] ||
+		if strings.HasPrefix(name, overlaysDir) || !fleetapi.MayHoldManifests(name) || b.applied[name] ||
 			b.contentsOf(name) != nil {
 			continue
 		}

@@ -9,9 +9,9 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/host"
-	"github.com/strata-krm/strata/internal/kinds"
-	"github.com/strata-krm/strata/internal/manifest"
+	"github.com/strata-krm/strata/internal/krm/host"
+	"github.com/strata-krm/strata/internal/kube/kinds"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 )
 
 // resource is an item that rules can select, as it was before the filter that is running.

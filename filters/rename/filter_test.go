@@ -13,10 +13,10 @@ import (
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/filters/backref"
 	"github.com/strata-krm/strata/filters/rename"
-	"github.com/strata-krm/strata/internal/host"
-	"github.com/strata-krm/strata/internal/strict"
+	"github.com/strata-krm/strata/internal/krm/host"
 	"github.com/strata-krm/strata/internal/testkit"
-	"github.com/strata-krm/strata/internal/tree"
+	"github.com/strata-krm/strata/internal/yaml/structs"
+	"github.com/strata-krm/strata/internal/yaml/tree"
 	"github.com/strata-krm/strata/scope"
 )
 
@@ -46,7 +46,7 @@ func report(t *testing.T, documents []*yaml.RNode) string {
 		Renames       []rename.Rule    `json:"renames"`
 		NameReference backref.NbrSlice `json:"nameReference"`
 	}
-	if err := strict.Decode(documents[0].YNode(), "", &config); err != nil {
+	if err := structs.Decode(documents[0].YNode(), "", &config); err != nil {
 		t.Fatal(err)
 	}
 	items, record := documents[1:], &filters.Record{}

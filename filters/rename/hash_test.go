@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/strata-krm/strata/filters/rename"
-	"github.com/strata-krm/strata/internal/manifest"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/testkit"
 )
 

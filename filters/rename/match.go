@@ -9,8 +9,8 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/host"
-	"github.com/strata-krm/strata/internal/strict"
+	"github.com/strata-krm/strata/internal/krm/host"
+	"github.com/strata-krm/strata/internal/yaml/structs"
 )
 
 // match is a rule that selects a resource.
@@ -174,9 +174,9 @@ func (f Filter) hint(rule *Rule, items []*yaml.RNode) string {
 	case local != nil:
 		return f.describe(local) + " is local-config, which is never changed"
 	case len(names) > 0:
-		return strict.Suggest(rule.Name, names)
+		return structs.Suggest(rule.Name, names)
 	case len(kinds) > 0:
-		return "the input has no such kind; " + strict.Suggest(rule.Kind, kinds)
+		return "the input has no such kind; " + structs.Suggest(rule.Kind, kinds)
 	default:
 		return "the input has no resources"
 	}

@@ -12,8 +12,8 @@ import (
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/filters/backref"
 	"github.com/strata-krm/strata/filters/rename"
-	"github.com/strata-krm/strata/internal/strict"
 	"github.com/strata-krm/strata/internal/testkit"
+	"github.com/strata-krm/strata/internal/yaml/structs"
 	"github.com/strata-krm/strata/scope"
 )
 
@@ -33,7 +33,7 @@ func TestASequenceDoesWhatItsFiltersDoOneByOne(t *testing.T) {
 		"apiVersion: widgets.example/v1, kind: Widget, spec: {login: REF, secretName: REF}",
 	}
 	var extra backref.NbrSlice
-	if err := strict.Decode(testkit.Node(t, "[{kind: Secret, fieldSpecs: [{path: spec/login}]}]"), "",
+	if err := structs.Decode(testkit.Node(t, "[{kind: Secret, fieldSpecs: [{path: spec/login}]}]"), "",
 		&extra); err != nil {
 		t.Fatal(err)
 	}

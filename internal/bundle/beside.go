@@ -10,9 +10,9 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/filters/overlay"
-	"github.com/strata-krm/strata/internal/bundle/kustomize"
+	"github.com/strata-krm/strata/internal/build/kustomize"
 	"github.com/strata-krm/strata/internal/finding"
-	"github.com/strata-krm/strata/internal/host"
+	"github.com/strata-krm/strata/internal/krm/host"
 )
 
 // readConfigFiles reads the loose files and the overlays of a bundle that a chart

@@ -9,9 +9,9 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/filters/overlay"
-	"github.com/strata-krm/strata/internal/bundle/folder"
-	"github.com/strata-krm/strata/internal/fleet"
-	"github.com/strata-krm/strata/internal/selection"
+	"github.com/strata-krm/strata/internal/krm/fleetapi"
+	"github.com/strata-krm/strata/internal/krm/selection"
+	"github.com/strata-krm/strata/internal/sys/folder"
 )
 
 const (
@@ -33,7 +33,7 @@ type bundle struct {
 	kustomization string
 
 	name       string
-	deployment *fleet.Deployment
+	deployment *fleetapi.Deployment
 	hidden     bool
 
 	files   map[string]*file // by name
@@ -63,7 +63,7 @@ type bundle struct {
 }
 
 func isManifest(name string) bool {
-	return fleet.MayHoldManifests(name) && !fleet.IsConfigFile(path.Base(name))
+	return fleetapi.MayHoldManifests(name) && !fleetapi.IsConfigFile(path.Base(name))
 }
 
 func isBelow(dir, name string) bool { return dir == "." || strings.HasPrefix(name, dir+"/") }
@@ -86,7 +86,7 @@ func (b *bundle) find(name string) *folder.Entry {
 	return b.repo.folder.Find(name)
 }
 
-func (b *bundle) settings() fleet.Config {
+func (b *bundle) settings() fleetapi.Config {
 	return b.selected.Settings.In(b.set.gitRepo).From(b.optionsFile)
 }
 
@@ -147,7 +147,7 @@ func (b *bundle) unusable() error {
 	return errors.Join(faults...)
 }
 
-func (b *bundle) messagef(place fleet.Place, field, format string, args ...any) filters.Message {
+func (b *bundle) messagef(place fleetapi.Place, field, format string, args ...any) filters.Message {
 	return b.selected.SourceOf(place).Messagef(filters.ID{}, field, format, args...)
 }
 

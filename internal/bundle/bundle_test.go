@@ -18,10 +18,10 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/bundle"
-	"github.com/strata-krm/strata/internal/fleet"
-	"github.com/strata-krm/strata/internal/manifest"
+	"github.com/strata-krm/strata/internal/kube/manifest"
+	"github.com/strata-krm/strata/internal/model"
 	"github.com/strata-krm/strata/internal/testkit"
-	"github.com/strata-krm/strata/internal/yamlio"
+	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
 
 const chartYAML = "{apiVersion: v2, name: shop, version: 1.0.0}\n"
@@ -53,7 +53,7 @@ func open(t *testing.T, files map[string]string) *bundle.Repository {
 
 func render(t *testing.T, files map[string]string) *bundle.Result {
 	t.Helper()
-	return open(t, files).Render(fleet.Cluster{Name: "eu-1", Labels: map[string]string{"env": "prod"}})
+	return open(t, files).Render(model.Cluster{Name: "eu-1", Labels: map[string]string{"env": "prod"}})
 }
 
 // outline gives each bundle's directory, and then its resources' names or "!" for a fault.
@@ -108,14 +108,14 @@ func TestEachDistinctBuildAndResultIsMadeOnce(t *testing.T) {
 		"shared/fleet.yaml": "", "shared/Chart.yaml": chartYAML, "shared/templates/app.yaml": configMap("shared-{{ randAlpha 20 | lower }}"),
 		"site/fleet.yaml": "helm: {values: {site: 's${ .ClusterLabels.site }'}}", "site/templates/app.yaml": configMap("{{ .Values.site }}"),
 	})
-	var clusters []fleet.Cluster
+	var clusters []model.Cluster
 	for i := range 30 {
-		clusters = append(clusters, fleet.Cluster{Name: fmt.Sprint("c", i), Labels: map[string]string{"site": fmt.Sprint(i % 3)}})
+		clusters = append(clusters, model.Cluster{Name: fmt.Sprint("c", i), Labels: map[string]string{"site": fmt.Sprint(i % 3)}})
 	}
 	var mutex sync.Mutex
 	var sites []string
 	shared := map[string]bool{}
-	collect := func(result *bundle.Result, clusters []fleet.Cluster) {
+	collect := func(result *bundle.Result, clusters []model.Cluster) {
 		mutex.Lock()
 		defer mutex.Unlock()
 		shared[manifest.Name(result.Items()[0])] = true

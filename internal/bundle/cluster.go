@@ -7,8 +7,9 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/manifest"
-	"github.com/strata-krm/strata/internal/parallel"
+	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/kube/manifest"
+	"github.com/strata-krm/strata/internal/sys/parallel"
 )
 
 // clusterRun is the state of one cluster's render. Its slices have an entry for each bundle of the group.
@@ -77,7 +78,7 @@ func (c *clusterRun) render() *Result {
 	}
 	c.narrow()
 	c.sortIntoBundles(items)
-	c.result.Err = foldUnfetched(filters.Join(append(c.faults, c.result.Record.Verdict())...), c.unfetched)
+	c.result.Err = foldUnfetched(finding.Join(append(c.faults, c.result.Record.Verdict())...), c.unfetched)
 	return &c.result
 }
 
@@ -93,7 +94,7 @@ func (c *clusterRun) buildBundles() {
 	for i, b := range c.bundles {
 		c.result.Bundles[i].describeChart(c.builds[i].helm)
 		if c.recipes[i] == nil || c.builds[i].err != nil {
-			c.fail(i, filters.Join(b.settingsErr, b.configFaults(), c.builds[i].err))
+			c.fail(i, finding.Join(b.settingsErr, b.configFaults(), c.builds[i].err))
 		}
 	}
 	c.refuseRepeatedConfigs()

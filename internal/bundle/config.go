@@ -11,9 +11,10 @@ import (
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/filters/overlay"
 	"github.com/strata-krm/strata/fn"
-	"github.com/strata-krm/strata/internal/host"
-	"github.com/strata-krm/strata/internal/selection"
-	"github.com/strata-krm/strata/internal/tree"
+	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/krm/host"
+	"github.com/strata-krm/strata/internal/krm/selection"
+	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
 // readConfig reads what a Strata document says about selection. The rest is read once, when the config runs.
@@ -142,7 +143,7 @@ func (b *bundle) takeSettings() {
 			configs, faults = append(configs, f.strata...), append(faults, f.strataErr)
 		}
 	}
-	b.settingsErr = filters.Join(faults...)
+	b.settingsErr = finding.Join(faults...)
 	b.configFaults = sync.OnceValue(func() (err error) {
 		for _, c := range configs {
 			err = errors.Join(err, faultsOf(c))

@@ -6,16 +6,12 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/finding"
-	"github.com/strata-krm/strata/internal/fleet"
+	"github.com/strata-krm/strata/internal/krm/fleetapi"
 )
 
-func warningAt(source filters.Source, note fleet.Note) filters.Message {
-	return source.At(note.Line).Messagef(filters.ID{}, string(note.Field), "%s", note.Message).WithCode(note.Code)
-}
-
-func (b *bundle) warningsOf(notes []fleet.Note) (warnings []filters.Message) {
+func (b *bundle) warningsOf(notes []finding.Finding) (warnings []filters.Message) {
 	for _, note := range notes {
-		warnings = append(warnings, warningAt(b.selected.SourceOf(note.Place), note))
+		warnings = append(warnings, b.selected.Source.Place(note))
 	}
 	return warnings
 }
@@ -31,13 +27,13 @@ func (r *Repository) nameBundles() {
 		}
 		b.warnings = append(b.warnings, b.warningsOf(inventory.UnknownGroups(b.settings()))...)
 		for _, note := range inventory.LacksDefaultGroup(b.settings()) {
-			r.warnings = append(r.warnings, warningAt(sourceOfGitRepo(b.set.gitRepo), note))
+			r.warnings = append(r.warnings, sourceOfGitRepo(b.set.gitRepo).Place(note))
 		}
 		if !b.isForFleet() {
 			continue
 		}
 		b.deployment = b.settings().Deployment(b.name)
-		id := object{cmp.Or(b.set.gitRepo, &fleet.GitRepo{}).Namespace, b.name}
+		id := object{cmp.Or(b.set.gitRepo, &fleetapi.GitRepo{}).Namespace, b.name}
 		if other := first[id]; other != nil {
 			warning := b.selected.Source.Messagef(filters.ID{}, "",
 				"this bundle is named %s, as %s is, so Fleet keeps only one of them; set name in a fleet.yaml",
@@ -84,13 +80,13 @@ func (r *Repository) warnOfConflicts(bundles []Bundle) {
 	type release struct{ namespace, name string }
 	first := map[release]*bundle{}
 	var deployed []*Bundle
-	var deployments []*fleet.Deployment
+	var deployments []*fleetapi.Deployment
 	for i := range bundles {
 		if b := &bundles[i]; b.Resolution.Deploy && b.ForFleet {
 			deployed, deployments = append(deployed, b), append(deployments, b.bundle.deployment)
 		}
 	}
-	cycles, unmet := fleet.Dependencies(deployments)
+	cycles, unmet := fleetapi.Dependencies(deployments)
 	// Another repository may have the bundle, and one whose settings cannot be read may be it.
 	if !r.options.Thorough || slices.ContainsFunc(bundles, func(b Bundle) bool { return b.bundle.settingsErr != nil }) {
 		unmet = nil

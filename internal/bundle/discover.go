@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/bundle/folder"
-	"github.com/strata-krm/strata/internal/bundle/kustomize"
+	"github.com/strata-krm/strata/internal/build/kustomize"
 	"github.com/strata-krm/strata/internal/finding"
-	"github.com/strata-krm/strata/internal/outdir"
+	"github.com/strata-krm/strata/internal/sys/folder"
+	"github.com/strata-krm/strata/internal/sys/outdir"
 )
 
 // discover finds the bundles, and lists their files.
@@ -233,5 +233,5 @@ func (r *Repository) dropEmptyBundles() error {
 	if len(r.options.Kustomize) > 0 {
 		lacking = "--kustomize matches no kustomization"
 	}
-	return filters.Join(append(unusable, r.folder.Messagef(".", "there is nothing to render: %s", lacking))...)
+	return finding.Join(append(unusable, r.folder.Messagef(".", "there is nothing to render: %s", lacking))...)
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/host"
+	"github.com/strata-krm/strata/internal/krm/host"
 	"github.com/strata-krm/strata/scope"
 )
 

@@ -5,14 +5,15 @@ import (
 	"slices"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/bundle/chartcache"
+	"github.com/strata-krm/strata/internal/build/chartcache"
 	"github.com/strata-krm/strata/internal/finding"
-	"github.com/strata-krm/strata/internal/fleet"
-	"github.com/strata-krm/strata/internal/view"
+	"github.com/strata-krm/strata/internal/krm/fleetapi"
+	"github.com/strata-krm/strata/internal/model"
+	"github.com/strata-krm/strata/internal/report/view"
 )
 
 // LoadCharts loads every chart that clusters need, with its dependencies, and renders none.
-func (r *Repository) LoadCharts(clusters []fleet.Cluster) error {
+func (r *Repository) LoadCharts(clusters []model.Cluster) error {
 	var faults []error
 	for n, offered := range r.offers(clusters) {
 		b, loaded := r.bundles[n], map[chartChoice]bool{}
@@ -36,11 +37,11 @@ func (r *Repository) LoadCharts(clusters []fleet.Cluster) error {
 			faults = append(faults, err)
 		}
 	}
-	return filters.Join(faults...)
+	return finding.Join(faults...)
 }
 
 // fetchChart loads a chart. If that means a download, it is made with the credentials of the bundle's GitRepo.
-func (b *bundle) fetchChart(chosen chartChoice, helm fleet.HelmOptions) error {
+func (b *bundle) fetchChart(chosen chartChoice, helm fleetapi.HelmOptions) error {
 	options := &b.repo.options
 	if fetcher, downloads := options.Charts.(*chartcache.Fetcher); downloads && chosen.local == nil {
 		address := cmp.Or(helm.Repo.Value, helm.Chart.Value)
@@ -56,7 +57,7 @@ func (b *bundle) fetchChart(chosen chartChoice, helm fleet.HelmOptions) error {
 func isUnfetched(fault filters.Message) bool { return fault.Code == finding.NotFetched }
 
 // unfetchedCharts returns one fault for all the charts that clusters need and the cache lacks, or nil.
-func (r *Repository) unfetchedCharts(clusters []fleet.Cluster) error {
+func (r *Repository) unfetchedCharts(clusters []model.Cluster) error {
 	missing := filters.Messages(r.LoadCharts(clusters))
 	missing = slices.DeleteFunc(missing, func(fault filters.Message) bool { return !isUnfetched(fault) })
 	if len(missing) == 0 {
@@ -78,5 +79,5 @@ func foldUnfetched(err error, unfetched func() error) error {
 			folded = append(folded, fault)
 		}
 	}
-	return filters.Join(folded...)
+	return finding.Join(folded...)
 }

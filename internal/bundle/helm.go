@@ -11,11 +11,11 @@ import (
 	"sync"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/bundle/chart"
-	"github.com/strata-krm/strata/internal/bundle/chartcache"
-	"github.com/strata-krm/strata/internal/bundle/folder"
+	"github.com/strata-krm/strata/internal/build/chart"
+	"github.com/strata-krm/strata/internal/build/chartcache"
 	"github.com/strata-krm/strata/internal/finding"
-	"github.com/strata-krm/strata/internal/fleet"
+	"github.com/strata-krm/strata/internal/krm/fleetapi"
+	"github.com/strata-krm/strata/internal/sys/folder"
 )
 
 // chartChoice is where a bundle's chart is. The zero value is no chart.
@@ -28,7 +28,7 @@ type chartChoice struct {
 
 func (c chartChoice) found() bool { return c.local != nil || c.remote != chartcache.Reference{} }
 
-func (b *bundle) chooseChart(resolution fleet.Resolution, record *filters.Record) (chartChoice, error) {
+func (b *bundle) chooseChart(resolution fleetapi.Resolution, record *filters.Record) (chartChoice, error) {
 	helm := resolution.Helm
 	name, source := helm.Chart.Value, b.selected.SourceOf(cmp.Or(helm.Chart, helm.Repo).Place)
 	fault := func(format string, args ...any) filters.Message {

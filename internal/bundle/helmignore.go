@@ -5,7 +5,7 @@ import (
 	"path"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/bundle/chart"
+	"github.com/strata-krm/strata/internal/build/chart"
 )
 
 // explainHelmIgnore says, of each fault in a file that helm would have left out, why that file was read.

@@ -9,12 +9,12 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/bundle/chart"
-	"github.com/strata-krm/strata/internal/bundle/folder"
-	"github.com/strata-krm/strata/internal/bundle/values"
+	"github.com/strata-krm/strata/internal/build/chart"
+	"github.com/strata-krm/strata/internal/build/values"
 	"github.com/strata-krm/strata/internal/finding"
-	"github.com/strata-krm/strata/internal/manifest"
-	"github.com/strata-krm/strata/internal/yamlio"
+	"github.com/strata-krm/strata/internal/kube/manifest"
+	"github.com/strata-krm/strata/internal/sys/folder"
+	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
 
 // Chart is what a Chart.yaml says of itself.
@@ -153,7 +153,7 @@ func (b *builder) resourcesOf(dir string, files []chart.File, stream string) ([]
 func (b *builder) resourcesIn(f chart.File, origin filters.Origin, budget *yamlio.Budget) ([]*yaml.RNode, error) {
 	documents, repeated, err := f.Documents(budget)
 	for _, key := range repeated {
-		warning := origin.Source.At(key.Line).Messagef(filters.ID{}, "", "%s, as in Helm", key.Message)
+		warning := origin.Source.At(key.Source.Line).Messagef(filters.ID{}, "", "%s, as in Helm", key.Text)
 		b.record.Warn(warning.WithCode(finding.RepeatedKey))
 	}
 	var resources []*yaml.RNode

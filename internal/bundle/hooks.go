@@ -5,10 +5,10 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/strata-krm/strata/internal/bundle/chart"
+	"github.com/strata-krm/strata/internal/build/chart"
 	"github.com/strata-krm/strata/internal/finding"
-	"github.com/strata-krm/strata/internal/host"
-	"github.com/strata-krm/strata/internal/strict"
+	"github.com/strata-krm/strata/internal/krm/host"
+	"github.com/strata-krm/strata/internal/yaml/structs"
 )
 
 // asHelmInstalls leaves out the hooks that Helm would, and warns of those that it would not install with the rest.
@@ -18,7 +18,7 @@ func (b *builder) asHelmInstalls(items []*yaml.RNode) []*yaml.RNode {
 	return slices.DeleteFunc(items, func(item *yaml.RNode) bool {
 		if event, unknown := chart.UnknownHook(item); unknown && byHelm {
 			b.record.Warn(b.record.Messagef(item, "", "is left out, as in Helm, which has no hook %q; %s",
-				event, strict.Suggest(event, chart.KnownHooks())).WithCode(finding.UnknownHook))
+				event, structs.Suggest(event, chart.KnownHooks())).WithCode(finding.UnknownHook))
 			return true
 		}
 		if events := chart.RemovalHook(item); events != "" {

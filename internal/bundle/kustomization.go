@@ -10,10 +10,10 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/fn"
-	"github.com/strata-krm/strata/internal/bundle/kustomize"
+	"github.com/strata-krm/strata/internal/build/kustomize"
 	"github.com/strata-krm/strata/internal/finding"
-	"github.com/strata-krm/strata/internal/host"
-	"github.com/strata-krm/strata/internal/yamlio"
+	"github.com/strata-krm/strata/internal/krm/host"
+	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
 
 // runKustomize builds the kustomization over a chart's output, and returns the names of the files that it read.

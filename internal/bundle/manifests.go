@@ -2,8 +2,8 @@ package bundle
 
 import (
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/parallel"
-	"github.com/strata-krm/strata/internal/yamlio"
+	"github.com/strata-krm/strata/internal/sys/parallel"
+	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
 
 // readManifests parses every bundle's loose files, on all cores. Only a limit

@@ -8,8 +8,8 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/finding"
-	"github.com/strata-krm/strata/internal/strict"
-	"github.com/strata-krm/strata/internal/view"
+	"github.com/strata-krm/strata/internal/report/view"
+	"github.com/strata-krm/strata/internal/yaml/structs"
 )
 
 // hideBundles marks those that no pattern of Options.Only matches.
@@ -49,7 +49,7 @@ func CheckOnly(patterns []string, versions ...*Repository) error {
 	for _, pattern := range patterns {
 		if !slices.ContainsFunc(bundles, func(b *bundle) bool { return b.matches(pattern) }) {
 			faults = append(faults, filters.Source{Stream: "--bundle"}.Messagef(filters.ID{}, "",
-				"%q matches no bundle; %s", pattern, strict.Suggest(pattern, known)))
+				"%q matches no bundle; %s", pattern, structs.Suggest(pattern, known)))
 		}
 	}
 	return errors.Join(faults...)

@@ -10,9 +10,9 @@ import (
 
 	"github.com/strata-krm/strata/filters/backref"
 	"github.com/strata-krm/strata/filters/overlay"
-	"github.com/strata-krm/strata/internal/fleet"
-	"github.com/strata-krm/strata/internal/manifest"
-	"github.com/strata-krm/strata/internal/selection"
+	"github.com/strata-krm/strata/internal/krm/fleetapi"
+	"github.com/strata-krm/strata/internal/krm/selection"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 )
 
 // selected is an overlay of the bundle, or of one of its parts.
@@ -55,7 +55,7 @@ type overlayFile struct {
 func (b *bundle) filesOf(chosen selected) []overlayFile {
 	var replacements, patches []overlayFile
 	for _, name := range b.namesBelow(chosen.dir + "/") {
-		target, isPatch := fleet.TargetOf(strings.TrimPrefix(name, chosen.dir+"/"))
+		target, isPatch := fleetapi.TargetOf(strings.TrimPrefix(name, chosen.dir+"/"))
 		if f := (overlayFile{name, path.Join(chosen.top, target), isPatch}); isPatch {
 			patches = append(patches, f)
 		} else {
@@ -72,7 +72,7 @@ func (b *bundle) namesBelow(prefix string) []string {
 		slices.Sort(names)
 		b.names = slices.Compact(names)
 	})
-	return fleet.NamesBelow(b.names, prefix)
+	return fleetapi.NamesBelow(b.names, prefix)
 }
 
 // applyOverlays runs the overlay stage. Files has the overlays' files that it is to use, by their paths in the bundle.

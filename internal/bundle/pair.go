@@ -7,15 +7,15 @@ import (
 	"sync"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/fleet"
-	"github.com/strata-krm/strata/internal/parallel"
+	"github.com/strata-krm/strata/internal/model"
+	"github.com/strata-krm/strata/internal/sys/parallel"
 )
 
 // ClusterPair is a cluster before and after a change. It is nil on a side that lacks it.
-type ClusterPair struct{ Old, New *fleet.Cluster }
+type ClusterPair struct{ Old, New *model.Cluster }
 
 // Latest returns the cluster after the change, or else before it.
-func (c ClusterPair) Latest() *fleet.Cluster { return cmp.Or(c.New, c.Old) }
+func (c ClusterPair) Latest() *model.Cluster { return cmp.Or(c.New, c.Old) }
 
 // Pair is what some clusters get from two versions of a repository.
 type Pair struct {
@@ -87,8 +87,8 @@ func (p *Pair) render() {
 }
 
 func pairsOf(old, current *Repository, clusters []ClusterPair) []Pair {
-	before := sidesOf(old, clusters, func(c ClusterPair) *fleet.Cluster { return c.Old })
-	after := sidesOf(current, clusters, func(c ClusterPair) *fleet.Cluster { return c.New })
+	before := sidesOf(old, clusters, func(c ClusterPair) *model.Cluster { return c.Old })
+	after := sidesOf(current, clusters, func(c ClusterPair) *model.Cluster { return c.New })
 	var pairs []Pair
 	places, twins := map[[2]*side]int{}, twinsOf(old, current)
 	for i, cluster := range clusters {
@@ -102,12 +102,12 @@ func pairsOf(old, current *Repository, clusters []ClusterPair) []Pair {
 }
 
 // sidesOf returns a side for each cluster. Those with the same result share one.
-func sidesOf(repo *Repository, clusters []ClusterPair, pick func(ClusterPair) *fleet.Cluster) []*side {
+func sidesOf(repo *Repository, clusters []ClusterPair, pick func(ClusterPair) *model.Cluster) []*side {
 	sides := slices.Repeat([]*side{{}}, len(clusters))
 	if repo == nil {
 		return sides
 	}
-	var present []fleet.Cluster
+	var present []model.Cluster
 	places := map[string]int{}
 	for i, pair := range clusters {
 		if cluster := pick(pair); cluster != nil {

@@ -6,8 +6,9 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/host"
-	"github.com/strata-krm/strata/internal/kinds"
+	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/krm/host"
+	"github.com/strata-krm/strata/internal/kube/kinds"
 )
 
 // hasConfigs reports whether a stage after the overlays may change the items of builds.
@@ -49,7 +50,7 @@ func (s side) renderBeside(current *Result, builds []*built) *Result {
 			record.SetOrigin(item, current.Record.Origin(item))
 		}
 	}
-	run.result.Err = foldUnfetched(filters.Join(append(run.faults, record.Verdict())...), run.unfetched)
+	run.result.Err = foldUnfetched(finding.Join(append(run.faults, record.Verdict())...), run.unfetched)
 	return &run.result
 }
 

@@ -11,8 +11,8 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/filters/overlay"
-	"github.com/strata-krm/strata/internal/bundle/chart"
-	"github.com/strata-krm/strata/internal/bundle/kustomize"
+	"github.com/strata-krm/strata/internal/build/chart"
+	"github.com/strata-krm/strata/internal/build/kustomize"
 	"github.com/strata-krm/strata/internal/finding"
 )
 

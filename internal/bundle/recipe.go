@@ -9,12 +9,13 @@ import (
 	"sync"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/bundle/kustomize"
-	"github.com/strata-krm/strata/internal/bundle/values"
+	"github.com/strata-krm/strata/internal/build/kustomize"
+	"github.com/strata-krm/strata/internal/build/values"
 	"github.com/strata-krm/strata/internal/finding"
-	"github.com/strata-krm/strata/internal/fleet"
-	"github.com/strata-krm/strata/internal/selection"
-	"github.com/strata-krm/strata/internal/strict"
+	"github.com/strata-krm/strata/internal/krm/fleetapi"
+	"github.com/strata-krm/strata/internal/krm/selection"
+	"github.com/strata-krm/strata/internal/model"
+	"github.com/strata-krm/strata/internal/yaml/structs"
 )
 
 // recipe is how a bundle is built for a cluster. Clusters whose recipes have the same inputs share one.
@@ -67,7 +68,7 @@ type assignment struct {
 }
 
 // assign returns the assignment of each cluster whose index is in offered.
-func (b *bundle) assign(clusters []fleet.Cluster, offered []int) []*assignment {
+func (b *bundle) assign(clusters []model.Cluster, offered []int) []*assignment {
 	type options struct {
 		selection.Key
 		customizations string
@@ -106,7 +107,7 @@ func (b *bundle) assign(clusters []fleet.Cluster, offered []int) []*assignment {
 }
 
 // choose asks the selector what the bundle gets on a cluster. With no inventory, the configs may describe the cluster.
-func (b *bundle) choose(cluster fleet.Cluster) selection.Choice {
+func (b *bundle) choose(cluster model.Cluster) selection.Choice {
 	isUnknown := cluster.Name == "" && cluster.Labels == nil
 	if len(b.repo.options.Inventory.Clusters) == 0 && (b.repo.configsHaveCluster || isUnknown) {
 		return b.selected.Choose(nil, b.set.gitRepo)
@@ -139,7 +140,7 @@ func (r *recipe) fill(choice selection.Choice) {
 	r.filledKey, r.messagesKey = r.filled.Key, fmt.Sprint(choice.Warnings, r.warnings, r.filled.Warnings, r.err)
 }
 
-func (b *bundle) releaseName(resolution fleet.Resolution) string {
+func (b *bundle) releaseName(resolution fleetapi.Resolution) string {
 	return cmp.Or(resolution.Helm.ReleaseName.Value, b.settings().ReleaseName(b.repoName(), b.dir))
 }
 
@@ -147,7 +148,7 @@ func releaseNamespace(key selection.Key) string {
 	return cmp.Or(key.Namespace, key.DefaultNamespace, "default")
 }
 
-func (b *bundle) chooseKustomization(dir fleet.Setting, record *filters.Record) (string, error) {
+func (b *bundle) chooseKustomization(dir fleetapi.Setting, record *filters.Record) (string, error) {
 	if b.kustomization != "" {
 		return b.kustomization, nil
 	}
@@ -172,5 +173,5 @@ func (b *bundle) chooseKustomization(dir fleet.Setting, record *filters.Record) 
 	}
 	return "", record.Mistake(b.messagef(dir.Place, "kustomize.dir",
 		"there is no kustomization.yaml in %q inside the bundle, so Fleet would deploy it without kustomize; %s",
-		dir.Value, strict.Suggest(inside, known)).WithCode(finding.MissingKustomization))
+		dir.Value, structs.Suggest(inside, known)).WithCode(finding.MissingKustomization))
 }

@@ -7,19 +7,20 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/strata-krm/strata/internal/fleet"
-	"github.com/strata-krm/strata/internal/parallel"
+	"github.com/strata-krm/strata/internal/model"
+	"github.com/strata-krm/strata/internal/source/fleet"
+	"github.com/strata-krm/strata/internal/sys/parallel"
 )
 
 // Render renders the repository for one cluster. Each call renders afresh.
-func (r *Repository) Render(cluster fleet.Cluster) *Result {
-	return r.newClusterRun(r.group([]fleet.Cluster{cluster})[0]).render()
+func (r *Repository) Render(cluster model.Cluster) *Result {
+	return r.newClusterRun(r.group([]model.Cluster{cluster})[0]).render()
 }
 
 // RenderAll renders each distinct result once, on all cores, and hands it to
 // done with the clusters that get it. The Resolutions in it are those of the
 // first. Done is called from several goroutines, in no set order. Each call renders afresh.
-func (r *Repository) RenderAll(clusters []fleet.Cluster, done func(*Result, []fleet.Cluster)) {
+func (r *Repository) RenderAll(clusters []model.Cluster, done func(*Result, []model.Cluster)) {
 	groups := r.group(clusters)
 	parallel.Each(len(groups), func(i int) {
 		g := groups[i]
@@ -31,7 +32,7 @@ func (r *Repository) RenderAll(clusters []fleet.Cluster, done func(*Result, []fl
 // group is the clusters that have the same capabilities, and the same options
 // and recipe for every bundle, and so the same result.
 type group struct {
-	clusters []fleet.Cluster
+	clusters []model.Cluster
 	// bundles are those that the clusters are offered, and recipes has one for each, which is nil if that is not built.
 	bundles []*bundle
 	recipes []*recipe
@@ -39,7 +40,7 @@ type group struct {
 	unfetched func() error
 }
 
-func (r *Repository) group(clusters []fleet.Cluster) []group {
+func (r *Repository) group(clusters []model.Cluster) []group {
 	offered := r.offers(clusters)
 	byBundle := make([][]*assignment, len(r.bundles))
 	parallel.Each(len(r.bundles), func(n int) { byBundle[n] = r.bundles[n].assign(clusters, offered[n]) })
@@ -73,8 +74,8 @@ func (r *Repository) group(clusters []fleet.Cluster) []group {
 
 // offers returns, for each bundle, the indexes of the clusters that it is offered to. So a cluster costs
 // nothing for the bundles of other GitRepos. Those of the only set are offered to all, which then learn why not.
-func (r *Repository) offers(clusters []fleet.Cluster) [][]int {
-	where := func(holds func(*fleet.Cluster) bool) (indexes []int) {
+func (r *Repository) offers(clusters []model.Cluster) [][]int {
+	where := func(holds func(*model.Cluster) bool) (indexes []int) {
 		for i := range clusters {
 			if holds(&clusters[i]) {
 				indexes = append(indexes, i)
@@ -84,7 +85,7 @@ func (r *Repository) offers(clusters []fleet.Cluster) [][]int {
 	}
 	targeted := map[*bundleSet][]int{}
 	for _, set := range r.sets {
-		targeted[set] = where(func(cluster *fleet.Cluster) bool {
+		targeted[set] = where(func(cluster *model.Cluster) bool {
 			return len(r.sets) == 1 && set.cluster == nil || set.targets(cluster)
 		})
 	}
@@ -103,7 +104,7 @@ func (b *bundle) overridesTargets() bool {
 }
 
 // targets reports whether the bundle's set is meant for a cluster, or its overrideTargets reach past that to it.
-func (b *bundle) targets(cluster *fleet.Cluster) bool {
+func (b *bundle) targets(cluster *model.Cluster) bool {
 	return b.set.targets(cluster) || b.overridesTargets() && b.choose(*cluster).Key.Deploy
 }
 
@@ -124,7 +125,7 @@ func (g group) describe() []Bundle {
 }
 
 // on describes the bundle on a cluster, unbuilt. The recipe is nil if it is not going to be built.
-func (b *bundle) on(cluster fleet.Cluster, r *recipe) Bundle {
+func (b *bundle) on(cluster model.Cluster, r *recipe) Bundle {
 	described := Bundle{
 		Dir: b.dir, Name: b.name, ForFleet: b.isForFleet(), Hidden: b.hidden,
 		bundle: b, warnings: slices.Concat(b.warnings, b.selected.Warnings),
@@ -138,6 +139,9 @@ func (b *bundle) on(cluster fleet.Cluster, r *recipe) Bundle {
 	choice := b.choose(cluster)
 	described.Resolution, described.warnings = choice.Resolution, append(described.warnings, choice.Warnings...)
 	described.Release, described.Namespace = b.releaseName(choice.Resolution), releaseNamespace(choice.Key)
+	if b.isForFleet() {
+		described.Lifecycle = fleet.LifecycleOf(choice.Resolution.Effective(), described.Namespace, described.Release)
+	}
 	if r != nil {
 		described.Style, described.overlays = r.style(), b.overlaysOf(choice)
 		for _, chosen := range described.overlays {

@@ -13,12 +13,13 @@ import (
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/filters/managed"
 	"github.com/strata-krm/strata/fn"
-	"github.com/strata-krm/strata/internal/bundle/chart"
-	"github.com/strata-krm/strata/internal/bundle/chartcache"
-	"github.com/strata-krm/strata/internal/bundle/folder"
-	"github.com/strata-krm/strata/internal/fleet"
-	"github.com/strata-krm/strata/internal/selection"
-	"github.com/strata-krm/strata/internal/yamlio"
+	"github.com/strata-krm/strata/internal/build/chart"
+	"github.com/strata-krm/strata/internal/build/chartcache"
+	"github.com/strata-krm/strata/internal/krm/fleetapi"
+	"github.com/strata-krm/strata/internal/krm/selection"
+	"github.com/strata-krm/strata/internal/model"
+	"github.com/strata-krm/strata/internal/sys/folder"
+	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
 
 // Options say how a repository is read and rendered. All are optional.
@@ -38,7 +39,7 @@ type Options struct {
 	// Only has globs of the bundles to show. The others are rendered too, and are Hidden.
 	Only []string
 
-	Inventory fleet.Inventory
+	Inventory fleetapi.Inventory
 	// Configs were read from ConfigFile, and reach every bundle.
 	Configs    []*yaml.RNode
 	ConfigFile string
@@ -85,7 +86,7 @@ type Repository struct {
 
 	selector *selection.Selector
 	// configCluster stands in for an inventory, if configsHaveCluster. Each bundle then has that of its nearest config.
-	configCluster      fleet.Cluster
+	configCluster      model.Cluster
 	configsHaveCluster bool
 	warnings           []filters.Message
 	// building holds a token for each bundle that is being built, so that no more are in memory than there are cores.
@@ -127,10 +128,10 @@ func (r *Repository) open(given []*selection.Config) error {
 
 // Clusters returns those that the kustomizations name, or else those of the
 // inventory. With neither, it returns the one that the configs describe, which may have no name.
-func (r *Repository) Clusters() []fleet.Cluster {
+func (r *Repository) Clusters() []model.Cluster {
 	switch {
 	case len(r.options.Kustomize) > 0:
-		var clusters []fleet.Cluster
+		var clusters []model.Cluster
 		for _, set := range r.sets {
 			clusters = append(clusters, *set.cluster)
 		}
@@ -138,13 +139,13 @@ func (r *Repository) Clusters() []fleet.Cluster {
 	case len(r.options.Inventory.Clusters) > 0:
 		return r.options.Inventory.Clusters
 	default:
-		return []fleet.Cluster{r.configCluster}
+		return []model.Cluster{r.configCluster}
 	}
 }
 
 // capabilitiesOf returns what charts are told of a cluster. Its annotations beat the options.
 // The APIs are nil unless one of them gives a list.
-func (r *Repository) capabilitiesOf(cluster fleet.Cluster) chart.Cluster {
+func (r *Repository) capabilitiesOf(cluster model.Cluster) chart.Cluster {
 	version := cmp.Or(cluster.KubeVersion(), r.options.KubeVersion)
 	known := chart.Cluster{KubeVersion: version, APIs: r.options.APIVersions}
 	if list, given := cluster.APIVersions(); given {

@@ -8,7 +8,8 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/filters/overlay"
-	"github.com/strata-krm/strata/internal/fleet"
+	"github.com/strata-krm/strata/internal/krm/fleetapi"
+	"github.com/strata-krm/strata/internal/model"
 )
 
 // RenderedStream is the Stream of a Source whose line counts in the output of a Helm template.
@@ -66,7 +67,8 @@ type Bundle struct {
 	// Hidden is set if Options.Only leaves it out. The Result then has none of its warnings.
 	Hidden bool
 
-	Resolution fleet.Resolution
+	Resolution fleetapi.Resolution
+	Lifecycle  model.Lifecycle
 	// Release and Namespace are those of the Helm release as which Fleet installs any bundle.
 	Release, Namespace string
 	// Style is "" if the bundle is not deployed, or its settings cannot be read.
@@ -91,7 +93,7 @@ type Bundle struct {
 }
 
 // SourceOf returns the file and line of a place in the Resolution.
-func (b Bundle) SourceOf(place fleet.Place) filters.Source {
+func (b Bundle) SourceOf(place fleetapi.Place) filters.Source {
 	if b.bundle == nil {
 		return filters.Source{}
 	}

@@ -7,31 +7,32 @@ import (
 	"slices"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/bundle/folder"
-	"github.com/strata-krm/strata/internal/bundle/kustomize"
+	"github.com/strata-krm/strata/internal/build/kustomize"
 	"github.com/strata-krm/strata/internal/finding"
-	"github.com/strata-krm/strata/internal/fleet"
+	"github.com/strata-krm/strata/internal/krm/fleetapi"
+	"github.com/strata-krm/strata/internal/model"
+	"github.com/strata-krm/strata/internal/sys/folder"
 )
 
 // bundleSet is bundles that are found together and offered to the same clusters: those of a
 // GitRepo, the kustomizations of one cluster, or else all. Several sets may have the same directory.
 type bundleSet struct {
 	// gitRepo is nil unless the set is a GitRepo's.
-	gitRepo *fleet.GitRepo
+	gitRepo *fleetapi.GitRepo
 	// cluster is set only for kustomizations.
-	cluster *fleet.Cluster
+	cluster *model.Cluster
 	// dirs has the directory of each bundle.
 	dirs map[string]bool
 }
 
-func (r *Repository) newSet(gitRepo *fleet.GitRepo) *bundleSet {
+func (r *Repository) newSet(gitRepo *fleetapi.GitRepo) *bundleSet {
 	set := &bundleSet{gitRepo: gitRepo, dirs: map[string]bool{}}
 	r.sets = append(r.sets, set)
 	return set
 }
 
 // targets reports whether the set is meant for a cluster.
-func (s *bundleSet) targets(cluster *fleet.Cluster) bool {
+func (s *bundleSet) targets(cluster *model.Cluster) bool {
 	if s.cluster != nil {
 		return s.cluster.Name == cluster.Name && s.cluster.Namespace == cluster.Namespace
 	}
@@ -64,7 +65,7 @@ func (r *Repository) findSets() error {
 	var faults []error
 	for _, gitRepo := range gitRepos {
 		for _, note := range r.options.Inventory.NotesOn(gitRepo) {
-			r.warnings = append(r.warnings, warningAt(sourceOfGitRepo(gitRepo), note))
+			r.warnings = append(r.warnings, sourceOfGitRepo(gitRepo).Place(note))
 		}
 		if set := r.newSet(gitRepo); len(gitRepo.Bundles) > 0 {
 			faults = append(faults, r.addListedBundles(set))
@@ -72,10 +73,10 @@ func (r *Repository) findSets() error {
 			faults = append(faults, r.searchPaths(set))
 		}
 	}
-	return filters.Join(faults...)
+	return finding.Join(faults...)
 }
 
-func sourceOfGitRepo(gitRepo *fleet.GitRepo) filters.Source {
+func sourceOfGitRepo(gitRepo *fleetapi.GitRepo) filters.Source {
 	return filters.Source{File: gitRepo.File, Line: gitRepo.Line}
 }
 
@@ -156,17 +157,17 @@ func (r *Repository) findKustomizations() error {
 		}
 	}
 	slices.SortFunc(r.sets, func(a, b *bundleSet) int { return cmp.Compare(a.cluster.String(), b.cluster.String()) })
-	return filters.Join(faults...)
+	return finding.Join(faults...)
 }
 
 // clusterOf returns the cluster that a kustomization's directory names: the inventory's, if there is one.
-func (r *Repository) clusterOf(dir *folder.Entry) (fleet.Cluster, error) {
+func (r *Repository) clusterOf(dir *folder.Entry) (model.Cluster, error) {
 	name := dir.Name()
 	if dir.Path == "." {
 		name = r.options.Name
 	}
 	if len(r.options.Inventory.Clusters) == 0 {
-		return fleet.Cluster{Name: name}, nil
+		return model.Cluster{Name: name}, nil
 	}
 	cluster, err := r.options.Inventory.Find(name)
 	if err != nil {

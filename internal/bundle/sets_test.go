@@ -10,10 +10,11 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/strata-krm/strata/internal/bundle"
-	"github.com/strata-krm/strata/internal/fleet"
-	"github.com/strata-krm/strata/internal/manifest"
+	"github.com/strata-krm/strata/internal/krm/fleetapi"
+	"github.com/strata-krm/strata/internal/kube/manifest"
+	"github.com/strata-krm/strata/internal/model"
 	"github.com/strata-krm/strata/internal/testkit"
-	"github.com/strata-krm/strata/internal/yamlio"
+	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
 
 // With one GitRepo every bundle is offered to every cluster, so that run takes none of the shortcuts of an estate.
@@ -51,7 +52,7 @@ func TestAnEstateIsTheSumOfItsGitRepos(t *testing.T) {
 
 // deployed returns a line for each resource of each cluster.
 func deployed(t *rapid.T, files map[string]string, inventory string) (lines []string) {
-	var reader fleet.InventoryReader
+	var reader fleetapi.InventoryReader
 	documents, err := yamlio.Parse([]byte(inventory))
 	if err == nil {
 		err = reader.Add("clusters.yaml", documents)
@@ -64,7 +65,7 @@ func deployed(t *rapid.T, files map[string]string, inventory string) (lines []st
 		t.Fatal(err)
 	}
 	var mutex sync.Mutex
-	repo.RenderAll(repo.Clusters(), func(result *bundle.Result, clusters []fleet.Cluster) {
+	repo.RenderAll(repo.Clusters(), func(result *bundle.Result, clusters []model.Cluster) {
 		mutex.Lock()
 		defer mutex.Unlock()
 		if result.Err != nil {

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/strata-krm/strata/internal/bundle"
-	"github.com/strata-krm/strata/internal/fleet"
+	"github.com/strata-krm/strata/internal/model"
 	"github.com/strata-krm/strata/internal/testkit"
 )
 
@@ -46,11 +46,11 @@ func TestRenderAllGivesEachClusterWhatRenderDoes(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			files := maps.Clone(c.files)
 			files["fleet.yaml"] = "targetCustomizations:\n"
-			clusters := []fleet.Cluster{{Name: "unmatched"}}
+			clusters := []model.Cluster{{Name: "unmatched"}}
 			for i, option := range c.options {
 				files["fleet.yaml"] += fmt.Sprintf("- {clusterSelector: {matchLabels: {option: o%d}}, %s}\n", i, option)
 				for _, twin := range []string{"a", "b"} {
-					clusters = append(clusters, fleet.Cluster{
+					clusters = append(clusters, model.Cluster{
 						Name: fmt.Sprint(twin, i), Labels: map[string]string{"option": fmt.Sprint("o", i)},
 					})
 				}
@@ -64,13 +64,13 @@ func TestRenderAllGivesEachClusterWhatRenderDoes(t *testing.T) {
 }
 
 // compareSharedWithAlone returns what each cluster gets.
-func compareSharedWithAlone(t *testing.T, repo *bundle.Repository, clusters []fleet.Cluster) map[string]string {
+func compareSharedWithAlone(t *testing.T, repo *bundle.Repository, clusters []model.Cluster) map[string]string {
 	whole := func(result *bundle.Result) string {
 		return strings.Join([]string{testkit.Text(t, result.Items()), fmt.Sprint(result.Record.Warnings, result.Err)}, "\n")
 	}
 	var mutex sync.Mutex
 	shared := map[string]string{}
-	repo.RenderAll(clusters, func(result *bundle.Result, clusters []fleet.Cluster) {
+	repo.RenderAll(clusters, func(result *bundle.Result, clusters []model.Cluster) {
 		mutex.Lock()
 		defer mutex.Unlock()
 		for _, cluster := range clusters {

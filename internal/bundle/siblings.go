@@ -9,10 +9,10 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/apis"
-	"github.com/strata-krm/strata/internal/bundle/chart"
+	"github.com/strata-krm/strata/internal/build/chart"
 	"github.com/strata-krm/strata/internal/finding"
-	"github.com/strata-krm/strata/internal/parallel"
+	"github.com/strata-krm/strata/internal/kube/apis"
+	"github.com/strata-krm/strata/internal/sys/parallel"
 )
 
 // surroundings is what a build gets from its cluster, and from its siblings: the cluster's other bundles.

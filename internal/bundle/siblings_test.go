@@ -8,10 +8,10 @@ import (
 	"testing"
 
 	"github.com/strata-krm/strata/internal/bundle"
-	"github.com/strata-krm/strata/internal/fleet"
-	"github.com/strata-krm/strata/internal/manifest"
+	"github.com/strata-krm/strata/internal/kube/manifest"
+	"github.com/strata-krm/strata/internal/model"
 	"github.com/strata-krm/strata/internal/testkit"
-	"github.com/strata-krm/strata/internal/yamlio"
+	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
 
 func crdOf(group string) string {
@@ -92,9 +92,9 @@ func TestSharedBuildsEqualThoseOfARepositoryOpenedForOneCluster(t *testing.T) {
 	files["base/fleet.yaml"] = "targets: [{clusterSelector: {matchLabels: {x: yes-x}}, yaml: {overlays: [x]}}]"
 	files["base/values.yaml"] = configMap("values") + "data: {values.yaml: 'size: 1'}"
 	files["base/overlays/x/values_patch.yaml"], files["base/overlays/x/crd.yaml"] = "data: {values.yaml: 'size: 2'}", crdOf("x")
-	var clusters []fleet.Cluster
+	var clusters []model.Cluster
 	for i := range 16 {
-		clusters = append(clusters, fleet.Cluster{
+		clusters = append(clusters, model.Cluster{
 			Name: fmt.Sprint("c", i), Labels: map[string]string{"x": []string{"no-x", "yes-x"}[i%2],
 				"n": fmt.Sprint("n", i/2%2)},
 			Annotations: []map[string]string{
@@ -111,9 +111,9 @@ func TestSharedBuildsEqualThoseOfARepositoryOpenedForOneCluster(t *testing.T) {
 		return fmt.Sprint(string(text), result.Record.Warnings)
 	}
 	got, distinct := make([]string, len(clusters)), map[string]bool{}
-	open(t, files).RenderAll(clusters, func(result *bundle.Result, alike []fleet.Cluster) {
+	open(t, files).RenderAll(clusters, func(result *bundle.Result, alike []model.Cluster) {
 		for _, cluster := range alike {
-			got[slices.IndexFunc(clusters, func(c fleet.Cluster) bool { return c.Name == cluster.Name })] = textOf(result)
+			got[slices.IndexFunc(clusters, func(c model.Cluster) bool { return c.Name == cluster.Name })] = textOf(result)
 		}
 	})
 	for i, cluster := range clusters {

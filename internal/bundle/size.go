@@ -11,7 +11,7 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/finding"
-	"github.com/strata-krm/strata/internal/yamlio"
+	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
 
 // maxBundleSize is what Fleet documents, and about what etcd stores.

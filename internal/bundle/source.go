@@ -7,8 +7,9 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/fn"
-	"github.com/strata-krm/strata/internal/selection"
-	"github.com/strata-krm/strata/internal/strict"
+	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/krm/selection"
+	"github.com/strata-krm/strata/internal/yaml/structs"
 )
 
 // RenderSource serves spec.source: it builds the bundles in fsys through the
@@ -20,7 +21,7 @@ func RenderSource(fsys fs.FS, options Options, config fn.Config, record *filters
 func (r *Repository) renderSource(config fn.Config, record *filters.Record) ([]*yaml.RNode, error) {
 	config.Spec.Source, config.Spec.Accept = "", nil
 	origin := filters.Origin{Source: filters.Source{Stream: "functionConfig"}}
-	given, err := selection.ReadConfig(nil, strict.Encode(config.Spec), origin)
+	given, err := selection.ReadConfig(nil, structs.Encode(config.Spec), origin)
 	if err != nil {
 		return nil, err
 	}
@@ -30,7 +31,7 @@ func (r *Repository) renderSource(config fn.Config, record *filters.Record) ([]*
 	c := r.newClusterRun(r.group(r.Clusters())[0])
 	c.buildBundles()
 	items, err := dropDuplicates(c.gather(record), record)
-	if err = filters.Join(append(c.faults, err)...); err != nil {
+	if err = finding.Join(append(c.faults, err)...); err != nil {
 		return nil, err
 	}
 	return items, nil

@@ -10,14 +10,14 @@ import (
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/filters/backref"
 	"github.com/strata-krm/strata/fn"
-	"github.com/strata-krm/strata/internal/fleet"
-	"github.com/strata-krm/strata/internal/host"
-	"github.com/strata-krm/strata/internal/manifest"
-	"github.com/strata-krm/strata/internal/yamlio"
+	"github.com/strata-krm/strata/internal/krm/host"
+	"github.com/strata-krm/strata/internal/kube/manifest"
+	"github.com/strata-krm/strata/internal/model"
+	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
 
 // RenderStream runs all stages over a plain stream, as one bundle. A cluster, if given, overrides those of the configs.
-func RenderStream(input io.Reader, cluster *fleet.Cluster, options Options) *Result {
+func RenderStream(input io.Reader, cluster *model.Cluster, options Options) *Result {
 	record := &filters.Record{Policy: options.Policy}
 	record.Accept(options.Accept...)
 	pipeline, rendered := options.pipeline(record), plainRoot()

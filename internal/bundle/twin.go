@@ -13,8 +13,8 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/filters/overlay"
-	"github.com/strata-krm/strata/internal/bundle/folder"
-	"github.com/strata-krm/strata/internal/tree"
+	"github.com/strata-krm/strata/internal/sys/folder"
+	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
 // twins has, for each bundle of an old version of a repository, the one in its place in the new version.

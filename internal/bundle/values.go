@@ -10,12 +10,12 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/bundle/folder"
-	"github.com/strata-krm/strata/internal/bundle/values"
+	"github.com/strata-krm/strata/internal/build/values"
 	"github.com/strata-krm/strata/internal/finding"
-	"github.com/strata-krm/strata/internal/fleet"
-	"github.com/strata-krm/strata/internal/tree"
-	"github.com/strata-krm/strata/internal/yamlio"
+	"github.com/strata-krm/strata/internal/krm/fleetapi"
+	"github.com/strata-krm/strata/internal/sys/folder"
+	"github.com/strata-krm/strata/internal/yaml/tree"
+	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
 
 func (b *bundle) valuesTemplate(r *recipe, record *filters.Record) (*values.Template, error) {
@@ -57,7 +57,7 @@ func (b *bundle) fleetDrops(name string) bool {
 	return b.valuesFiles[name] || b.valuesBaseNames[name]
 }
 
-func (b *bundle) valuesFile(name fleet.Setting) (values.Layer, error) {
+func (b *bundle) valuesFile(name fleetapi.Setting) (values.Layer, error) {
 	at := path.Join(b.dir, name.Value)
 	if !fs.ValidPath(at) {
 		return values.Layer{}, b.messagef(name.Place, "helm.valuesFiles", "%q is outside the directory", name.Value)
@@ -79,7 +79,7 @@ func (b *bundle) valuesFile(name fleet.Setting) (values.Layer, error) {
 }
 
 func parseValues(budget *yamlio.Budget, text []byte) (*yaml.Node, error) {
-	document, err := fleet.Document(budget, text)
+	document, err := fleetapi.Document(budget, text)
 	if document != nil && !tree.IsMap(document) {
 		return nil, tree.Errorf(document, "", "values must be a map, not %s", tree.Shape(document))
 	}

@@ -8,12 +8,12 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/bundle/values"
+	"github.com/strata-krm/strata/internal/build/values"
 	"github.com/strata-krm/strata/internal/finding"
-	"github.com/strata-krm/strata/internal/fleet"
-	"github.com/strata-krm/strata/internal/manifest"
-	"github.com/strata-krm/strata/internal/tree"
-	"github.com/strata-krm/strata/internal/yamlio"
+	"github.com/strata-krm/strata/internal/krm/fleetapi"
+	"github.com/strata-krm/strata/internal/kube/manifest"
+	"github.com/strata-krm/strata/internal/yaml/tree"
+	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
 
 // valuesText is what an entry of helm.valuesFrom reads.
@@ -92,7 +92,7 @@ func (r *Repository) listedObject(id filters.ID) (valuesObject, bool) {
 	return valuesObject{}, false
 }
 
-func (b *bundle) readValues(entry fleet.ValuesObject, id filters.ID, object valuesObject) valuesText {
+func (b *bundle) readValues(entry fleetapi.ValuesObject, id filters.ID, object valuesObject) valuesText {
 	read := valuesText{object: id, key: cmp.Or(entry.Key, "values.yaml"), source: object.source}
 	item := object.item.YNode()
 	plain, encoded := tree.Get(item, "data", read.key), tree.Get(item, "binaryData", read.key)

@@ -5,12 +5,12 @@ import (
 	"strings"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/bundle/values"
+	"github.com/strata-krm/strata/internal/build/values"
 	"github.com/strata-krm/strata/internal/finding"
-	"github.com/strata-krm/strata/internal/fleet"
-	"github.com/strata-krm/strata/internal/strict"
-	"github.com/strata-krm/strata/internal/tree"
-	"github.com/strata-krm/strata/internal/yamlio"
+	"github.com/strata-krm/strata/internal/krm/fleetapi"
+	"github.com/strata-krm/strata/internal/yaml/structs"
+	"github.com/strata-krm/strata/internal/yaml/tree"
+	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
 
 // Settings returns the merged values of the bundle's templates, each with the places that set it.
@@ -40,7 +40,7 @@ func (b Bundle) Settings() ([]values.Setting, error) {
 }
 
 // withCustomizations names the customization of each layer. The inline values start each one's layers.
-func withCustomizations(layers []values.Layer, resolution fleet.Resolution) []values.Layer {
+func withCustomizations(layers []values.Layer, resolution fleetapi.Resolution) []values.Layer {
 	layers = slices.Clone(layers)
 	owner, next := "", resolution.Helm.Values
 	for i, layer := range layers {
@@ -58,12 +58,12 @@ func withCustomizations(layers []values.Layer, resolution fleet.Resolution) []va
 }
 
 // customizationOf returns the name of the last customization that starts above the values.
-func customizationOf(given fleet.Values, resolution fleet.Resolution) string {
+func customizationOf(given fleetapi.Values, resolution fleetapi.Resolution) string {
 	place := given.Place
 	if len(given.Files) > 0 {
 		place = given.Files[0].Place
 	}
-	var nearest fleet.Verdict
+	var nearest fleetapi.Verdict
 	for _, verdict := range resolution.Verdicts() {
 		if verdict.Applied && verdict.Config == place.Config && nearest.Line <= verdict.Line &&
 			verdict.Line <= place.Line {
@@ -81,7 +81,7 @@ func (run *helmRun) warnOfUnread(record *filters.Record) {
 			continue
 		}
 		text := "nothing in the chart reads this value"
-		advice := strict.Suggest(unread.Steps[len(unread.Steps)-1].Key, unread.Known)
+		advice := structs.Suggest(unread.Steps[len(unread.Steps)-1].Key, unread.Known)
 		if strings.HasSuffix(advice, "?") || 0 < len(unread.Known) && len(unread.Known) <= maxKeysListed {
 			text += "; " + advice
 		}
@@ -98,7 +98,7 @@ func (b *builder) warnOfValuesWithoutChart() {
 		return
 	}
 	layers := b.recipe.choice.Resolution.Helm.Values
-	at := slices.IndexFunc(layers, func(layer fleet.Values) bool {
+	at := slices.IndexFunc(layers, func(layer fleetapi.Values) bool {
 		return len(layer.Files) > 0 || layer.Inline != nil && len(layer.Inline.Content) > 0
 	})
 	if at >= 0 {

@@ -12,11 +12,11 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/bundle"
-	"github.com/strata-krm/strata/internal/check"
 	"github.com/strata-krm/strata/internal/finding"
-	"github.com/strata-krm/strata/internal/fleet"
-	"github.com/strata-krm/strata/internal/nodes"
-	"github.com/strata-krm/strata/internal/parallel"
+	"github.com/strata-krm/strata/internal/kube/nodes"
+	"github.com/strata-krm/strata/internal/model"
+	"github.com/strata-krm/strata/internal/review/check"
+	"github.com/strata-krm/strata/internal/sys/parallel"
 )
 
 type checkFlags struct {
@@ -96,7 +96,7 @@ func (f *checkFlags) check(command *cobra.Command, dir string) (check.Report, er
 		options.Check, options.Thorough = nil, true
 		survey = newChecker(*options).NewSurvey(set)
 	}
-	add := func(result *bundle.Result, clusters []fleet.Cluster) { survey.Add(result, clusters) }
+	add := func(result *bundle.Result, clusters []model.Cluster) { survey.Add(result, clusters) }
 	if dir == "-" {
 		err = f.renderAllOfStream(command.InOrStdin(), add)
 	} else {
@@ -108,7 +108,7 @@ func (f *checkFlags) check(command *cobra.Command, dir string) (check.Report, er
 	return survey.Report(), nil
 }
 
-func (f *checkFlags) renderAll(dir string, done func(*bundle.Result, []fleet.Cluster)) error {
+func (f *checkFlags) renderAll(dir string, done func(*bundle.Result, []model.Cluster)) error {
 	repo, err := f.open(dir, f.nodesFile)
 	if err != nil {
 		return err
@@ -122,13 +122,13 @@ func (f *checkFlags) renderAll(dir string, done func(*bundle.Result, []fleet.Clu
 }
 
 // renderAllOfStream renders one stream for each cluster, as the configs in it may give each its own overlays.
-func (f *checkFlags) renderAllOfStream(stdin io.Reader, done func(*bundle.Result, []fleet.Cluster)) error {
+func (f *checkFlags) renderAllOfStream(stdin io.Reader, done func(*bundle.Result, []model.Cluster)) error {
 	options, err := f.options("-")
 	if err != nil {
 		return err
 	}
 	if len(options.Inventory.Clusters) == 0 {
-		done(bundle.RenderStream(stdin, nil, options), []fleet.Cluster{{}})
+		done(bundle.RenderStream(stdin, nil, options), []model.Cluster{{}})
 		return nil
 	}
 	chosen, err := f.choose(options.Inventory.Clusters)
@@ -147,7 +147,7 @@ func (f *checkFlags) renderAllOfStream(stdin io.Reader, done func(*bundle.Result
 	return nil
 }
 
-func (f *checkFlags) refuseNodesOfMany(chosen []fleet.Cluster) (err error) {
+func (f *checkFlags) refuseNodesOfMany(chosen []model.Cluster) (err error) {
 	if f.nodesFile != "" {
 		_, err = f.only(chosen, ", since --nodes has the nodes of one")
 	}

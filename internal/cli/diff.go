@@ -9,8 +9,8 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/bundle"
-	"github.com/strata-krm/strata/internal/diff"
-	"github.com/strata-krm/strata/internal/fleet"
+	"github.com/strata-krm/strata/internal/model"
+	"github.com/strata-krm/strata/internal/review/diff"
 )
 
 type diffFlags struct {
@@ -98,13 +98,13 @@ func (f *diffFlags) compare(command *cobra.Command, args []string) (*diff.Report
 
 	var warnings warningTally
 	var faults tally
-	old.Rendered = func(result *bundle.Result, clusters []fleet.Cluster) {
+	old.Rendered = func(result *bundle.Result, clusters []model.Cluster) {
 		verdict := filters.Messages(result.Record.Verdict()) // the old side's warnings are past, even in strict mode
 		faults.add(slices.DeleteFunc(filters.Messages(result.Err), func(fault filters.Message) bool {
 			return slices.Contains(verdict, fault)
 		}), clusters)
 	}
-	current.Rendered = func(result *bundle.Result, clusters []fleet.Cluster) {
+	current.Rendered = func(result *bundle.Result, clusters []model.Cluster) {
 		warnings.add(result.Record, clusters)
 		faults.add(filters.Messages(result.Err), clusters)
 	}
@@ -116,7 +116,7 @@ func (f *diffFlags) compare(command *cobra.Command, args []string) (*diff.Report
 	return &report, faults.err(report.Clusters)
 }
 
-func longer(a, b []fleet.Cluster) []fleet.Cluster {
+func longer(a, b []model.Cluster) []model.Cluster {
 	if len(b) > len(a) {
 		return b
 	}

@@ -9,11 +9,11 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/bundle"
-	"github.com/strata-krm/strata/internal/delta"
-	"github.com/strata-krm/strata/internal/explain"
-	"github.com/strata-krm/strata/internal/fleet"
-	"github.com/strata-krm/strata/internal/nodes"
-	"github.com/strata-krm/strata/internal/strict"
+	"github.com/strata-krm/strata/internal/kube/nodes"
+	"github.com/strata-krm/strata/internal/model"
+	"github.com/strata-krm/strata/internal/review/explain"
+	"github.com/strata-krm/strata/internal/review/fielddiff"
+	"github.com/strata-krm/strata/internal/yaml/structs"
 )
 
 type explainFlags struct {
@@ -61,7 +61,7 @@ With - it reads a stream of manifests.`,
 }
 
 // question turns a cluster's render into a report. With an error, the report may be nil.
-type question func(*bundle.Result, fleet.Cluster) (report, error)
+type question func(*bundle.Result, model.Cluster) (report, error)
 
 func (f *explainFlags) run(command *cobra.Command, dir string) error {
 	result, answer, err := f.answer(command, dir)
@@ -72,7 +72,7 @@ func (f *explainFlags) run(command *cobra.Command, dir string) error {
 	if answer == nil {
 		return f.output.printFailure(command.OutOrStdout(), err)
 	}
-	said := remarks{Warnings: delta.Warnings(result.Record.Warnings), Errors: delta.Messages(err)}
+	said := remarks{Warnings: fielddiff.Warnings(result.Record.Warnings), Errors: fielddiff.Messages(err)}
 	return errors.Join(err, f.output.print(command.OutOrStdout(), remarked{answer, said}))
 }
 
@@ -119,13 +119,13 @@ func (f *explainFlags) question() (question, error) {
 	case f.nodesFile != "":
 		return f.aboutNodes()
 	default:
-		return func(result *bundle.Result, cluster fleet.Cluster) (report, error) {
+		return func(result *bundle.Result, cluster model.Cluster) (report, error) {
 			return explain.Cluster(result, cluster), nil
 		}, nil
 	}
 }
 
-func (f *explainFlags) aboutValues(result *bundle.Result, _ fleet.Cluster) (report, error) {
+func (f *explainFlags) aboutValues(result *bundle.Result, _ model.Cluster) (report, error) {
 	values, err := explain.Values(result, f.key, f.output.showSecrets)
 	if err != nil && len(values.Charts) == 0 {
 		return nil, err
@@ -138,7 +138,7 @@ func (f *explainFlags) aboutResource() (question, error) {
 	if !ok {
 		return nil, usageErrorf("--resource %q is not KIND/NAME or KIND/NAMESPACE/NAME", f.resource)
 	}
-	return func(result *bundle.Result, _ fleet.Cluster) (report, error) {
+	return func(result *bundle.Result, _ model.Cluster) (report, error) {
 		history, err := explain.Resource(result, id, f.output.showSecrets)
 		if err != nil {
 			return nil, err
@@ -157,7 +157,7 @@ func (f *explainFlags) aboutNode() (question, error) {
 		}
 		if node = set.Named(f.node); node == nil {
 			return nil, filters.Source{File: f.nodesFile}.Messagef(filters.ID{}, "", "there is no node %s; %s", f.node,
-				strict.Suggest(f.node, nodes.Names(set.All())))
+				structs.Suggest(f.node, nodes.Names(set.All())))
 		}
 	}
 	for _, text := range f.labels {
@@ -167,7 +167,7 @@ func (f *explainFlags) aboutNode() (question, error) {
 		}
 		node.Labels = labels.Merge(node.Labels, given)
 	}
-	return func(result *bundle.Result, _ fleet.Cluster) (report, error) {
+	return func(result *bundle.Result, _ model.Cluster) (report, error) {
 		choices, err := explain.Node(result.Record, node, f.output.showSecrets)
 		if err != nil || result.Err != nil && len(choices.DaemonSets) == 0 {
 			return nil, err
@@ -178,7 +178,7 @@ func (f *explainFlags) aboutNode() (question, error) {
 
 func (f *explainFlags) aboutNodes() (question, error) {
 	set, err := readNodes(f.nodesFile)
-	return func(result *bundle.Result, _ fleet.Cluster) (report, error) {
+	return func(result *bundle.Result, _ model.Cluster) (report, error) {
 		tables, err := explain.Nodes(result, set)
 		switch {
 		case err != nil || result.Err != nil && len(tables.DaemonSets) == 0:

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/strata-krm/strata/internal/bundle/chartcache"
-	"github.com/strata-krm/strata/internal/view"
+	"github.com/strata-krm/strata/internal/build/chartcache"
+	"github.com/strata-krm/strata/internal/report/view"
 )
 
 type fetchFlags struct {

@@ -12,16 +12,17 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/bundle/chart"
-	"github.com/strata-krm/strata/internal/bundle/kustomize"
-	"github.com/strata-krm/strata/internal/fleet"
-	"github.com/strata-krm/strata/internal/manifest"
-	"github.com/strata-krm/strata/internal/yamlio"
+	"github.com/strata-krm/strata/internal/build/chart"
+	"github.com/strata-krm/strata/internal/build/kustomize"
+	"github.com/strata-krm/strata/internal/krm/fleetapi"
+	"github.com/strata-krm/strata/internal/kube/manifest"
+	"github.com/strata-krm/strata/internal/model"
+	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
 
 // readInventory reads --clusters. It also returns those of its files that lie in dir and are not to be rendered.
-func (f *repoFlags) readInventory(dir string, budget *yamlio.Budget) (_ fleet.Inventory, skip []string, err error) {
-	var reader fleet.InventoryReader
+func (f *repoFlags) readInventory(dir string, budget *yamlio.Budget) (_ fleetapi.Inventory, skip []string, err error) {
+	var reader fleetapi.InventoryReader
 	err = f.eachFile(f.clusters, budget, func(name string, documents []*yaml.Node) error {
 		before := reader.Clusters()
 		err := reader.Add(f.shown(name), documents)
@@ -44,7 +45,7 @@ func (f *repoFlags) readInventory(dir string, budget *yamlio.Budget) (_ fleet.In
 	for _, cluster := range inventory.Clusters {
 		if fault := chart.CheckKubeVersion(cluster.KubeVersion()); fault != nil {
 			err = errors.Join(err, filters.Source{File: cluster.File, Line: cluster.Line}.Messagef(filters.ID{},
-				"metadata.annotations", "%s %q is %v", fleet.KubeVersionAnnotation, cluster.KubeVersion(), fault))
+				"metadata.annotations", "%s %q is %v", model.KubeVersionAnnotation, cluster.KubeVersion(), fault))
 		}
 	}
 	return inventory, skip, err
@@ -144,8 +145,8 @@ func filesAt(given string) (names []string, err error) {
 			return err
 		case strings.HasPrefix(base, ".") && entry.IsDir():
 			return fs.SkipDir
-		case strings.HasPrefix(base, ".") || entry.IsDir() || !fleet.MayHoldManifests(base):
-		case !fleet.IsConfigFile(base) && !slices.Contains(kustomize.FileNames(), base):
+		case strings.HasPrefix(base, ".") || entry.IsDir() || !fleetapi.MayHoldManifests(base):
+		case !fleetapi.IsConfigFile(base) && !slices.Contains(kustomize.FileNames(), base):
 			names = append(names, filepath.Join(given, name))
 		}
 		return nil

@@ -15,12 +15,12 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/filters/managed"
+	"github.com/strata-krm/strata/internal/build/chart"
+	"github.com/strata-krm/strata/internal/build/chartcache"
 	"github.com/strata-krm/strata/internal/bundle"
-	"github.com/strata-krm/strata/internal/bundle/chart"
-	"github.com/strata-krm/strata/internal/bundle/chartcache"
-	"github.com/strata-krm/strata/internal/fleet"
-	"github.com/strata-krm/strata/internal/gitrev"
-	"github.com/strata-krm/strata/internal/yamlio"
+	"github.com/strata-krm/strata/internal/model"
+	"github.com/strata-krm/strata/internal/sys/gitrev"
+	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
 
 // repoFlags are the flags of every command that reads a directory.
@@ -104,7 +104,7 @@ func (f *repoFlags) validate(dir string) error {
 		}
 	}
 	for _, api := range f.apiVersions {
-		if err := fleet.CheckAPIVersion(api); err != nil {
+		if err := model.CheckAPIVersion(api); err != nil {
 			return usageErrorf("--api-versions: %w", err)
 		}
 	}

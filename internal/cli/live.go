@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/strata-krm/strata/internal/live"
+	"github.com/strata-krm/strata/internal/kube/live"
 )
 
 // liveFlags say which cluster templates read from.

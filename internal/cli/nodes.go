@@ -2,8 +2,8 @@ package cli
 
 import (
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/nodes"
-	"github.com/strata-krm/strata/internal/yamlio"
+	"github.com/strata-krm/strata/internal/kube/nodes"
+	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
 
 // readNodes reads the file of --nodes. It has a budget of its own, since a Node's status is long.

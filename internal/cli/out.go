@@ -14,11 +14,11 @@ import (
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/bundle"
 	"github.com/strata-krm/strata/internal/finding"
-	"github.com/strata-krm/strata/internal/fleet"
-	"github.com/strata-krm/strata/internal/manifest"
-	"github.com/strata-krm/strata/internal/outdir"
-	"github.com/strata-krm/strata/internal/view"
-	"github.com/strata-krm/strata/internal/yamlio"
+	"github.com/strata-krm/strata/internal/kube/manifest"
+	"github.com/strata-krm/strata/internal/model"
+	"github.com/strata-krm/strata/internal/report/view"
+	"github.com/strata-krm/strata/internal/sys/outdir"
+	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
 
 // renderOut renders every chosen cluster of dir into out, or with check compares them. Each call reads everything
@@ -83,7 +83,7 @@ func renderClusters(repo *repository, stderr io.Writer) *renderedClusters {
 	meter := newProgress(stderr, len(repo.chosen))
 	defer meter.clear()
 	var mutex sync.Mutex
-	repo.RenderAll(repo.chosen, func(result *bundle.Result, clusters []fleet.Cluster) {
+	repo.RenderAll(repo.chosen, func(result *bundle.Result, clusters []model.Cluster) {
 		files, err := encodeBundles(result)
 		mutex.Lock()
 		defer mutex.Unlock()
@@ -122,7 +122,7 @@ func encodeBundles(result *bundle.Result) ([]outdir.File, error) {
 	return files, result.Err
 }
 
-func (r *renderedClusters) add(files []outdir.File, clusters []fleet.Cluster, ok bool) {
+func (r *renderedClusters) add(files []outdir.File, clusters []model.Cluster, ok bool) {
 	var identity []byte
 	for i, file := range files {
 		digest := sha256.Sum256(file.Text)
@@ -135,7 +135,7 @@ func (r *renderedClusters) add(files []outdir.File, clusters []fleet.Cluster, ok
 		owner, err := outdir.Owner(cluster.Namespace, cluster.Name)
 		if err != nil {
 			fault := filters.Message{Text: "the cluster cannot be written: " + err.Error()}
-			r.faults.add([]filters.Message{fault}, []fleet.Cluster{cluster})
+			r.faults.add([]filters.Message{fault}, []model.Cluster{cluster})
 			continue
 		}
 		if ok {

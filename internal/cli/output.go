@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/strata-krm/strata/internal/view"
+	"github.com/strata-krm/strata/internal/report/view"
 )
 
 // report is what a command found. Its fields are the shape of its JSON.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/testkit"
-	"github.com/strata-krm/strata/internal/tree"
-	"github.com/strata-krm/strata/internal/yamlio"
+	"github.com/strata-krm/strata/internal/yaml/tree"
+	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
 
 const configMapHead = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n"

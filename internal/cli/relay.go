@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/strata-krm/strata/internal/bundle/kustomize"
+	"github.com/strata-krm/strata/internal/build/kustomize"
 )
 
 // newRelayCommand returns what kustomize starts for a Strata config, when Strata itself builds the kustomization.

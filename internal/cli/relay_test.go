@@ -4,7 +4,7 @@ import (
 	"os"
 	"testing"
 
-	"github.com/strata-krm/strata/internal/bundle/kustomize"
+	"github.com/strata-krm/strata/internal/build/kustomize"
 )
 
 // kustomize starts the running program for each Strata config, and here that is the test.

@@ -5,14 +5,14 @@ import (
 	"io"
 	"strings"
 
-	"github.com/strata-krm/strata/internal/delta"
-	"github.com/strata-krm/strata/internal/view"
+	"github.com/strata-krm/strata/internal/report/view"
+	"github.com/strata-krm/strata/internal/review/fielddiff"
 )
 
 // remarks are what standard error has, for a reader who sees only a comment or a JSON file.
 type remarks struct {
-	Warnings []delta.Finding `json:"warnings,omitempty"`
-	Errors   []string        `json:"errors,omitempty"`
+	Warnings []fielddiff.Finding `json:"warnings,omitempty"`
+	Errors   []string            `json:"errors,omitempty"`
 }
 
 func (r remarks) Print(page *view.Page) {
@@ -38,7 +38,7 @@ func (f *outputFlags) printFailure(stdout io.Writer, err error) error {
 	if _, isUsage := errors.AsType[usageError](err); isUsage {
 		return err
 	}
-	return errors.Join(err, f.print(stdout, remarks{Errors: delta.Messages(err)}))
+	return errors.Join(err, f.print(stdout, remarks{Errors: fielddiff.Messages(err)}))
 }
 
 // remarked is a report with remarks, which come first on a page, and in JSON add their keys to its own.

@@ -10,10 +10,10 @@ import (
 	"time"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/check"
 	"github.com/strata-krm/strata/internal/finding"
-	"github.com/strata-krm/strata/internal/fleet"
-	"github.com/strata-krm/strata/internal/view"
+	"github.com/strata-krm/strata/internal/model"
+	"github.com/strata-krm/strata/internal/report/view"
+	"github.com/strata-krm/strata/internal/review/check"
 )
 
 // tally gathers the messages of many clusters, so that each is said once.
@@ -21,7 +21,7 @@ type tally struct {
 	clusters map[filters.Message][]string
 }
 
-func (t *tally) add(messages []filters.Message, clusters []fleet.Cluster) {
+func (t *tally) add(messages []filters.Message, clusters []model.Cluster) {
 	if t.clusters == nil {
 		t.clusters = map[filters.Message][]string{}
 	}
@@ -58,7 +58,7 @@ type warningTally struct {
 	warnings, notes, accepted tally
 }
 
-func (w *warningTally) add(record *filters.Record, clusters []fleet.Cluster) {
+func (w *warningTally) add(record *filters.Record, clusters []model.Cluster) {
 	w.warnings.add(record.Warnings, clusters)
 	w.notes.add(record.Notes, clusters)
 	w.accepted.add(record.Accepted, clusters)

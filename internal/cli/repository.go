@@ -9,7 +9,8 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/bundle"
-	"github.com/strata-krm/strata/internal/fleet"
+	"github.com/strata-krm/strata/internal/krm/fleetapi"
+	"github.com/strata-krm/strata/internal/model"
 )
 
 // repository is a directory that is open for rendering.
@@ -17,7 +18,7 @@ type repository struct {
 	*bundle.Repository
 	io.Closer
 	// chosen has the cluster that --cluster names, or else all.
-	chosen []fleet.Cluster
+	chosen []model.Cluster
 }
 
 // open reads the flags' files and the directory, less the paths in skip. The caller closes it.
@@ -53,21 +54,21 @@ func openDir(dir string) (*os.Root, error) {
 }
 
 // choose applies --cluster.
-func (f *repoFlags) choose(clusters []fleet.Cluster) ([]fleet.Cluster, error) {
+func (f *repoFlags) choose(clusters []model.Cluster) ([]model.Cluster, error) {
 	if f.cluster == "" {
 		return clusters, nil
 	}
-	cluster, err := fleet.Inventory{Clusters: clusters}.Find(f.cluster)
+	cluster, err := fleetapi.Inventory{Clusters: clusters}.Find(f.cluster)
 	if err != nil {
 		return nil, f.clustersSource().Locate(filters.ID{}, err)
 	}
-	return []fleet.Cluster{cluster}, nil
+	return []model.Cluster{cluster}, nil
 }
 
 // only returns the one cluster that a command can print. If there are more, it says to pick one, and then adds advice.
-func (f *repoFlags) only(chosen []fleet.Cluster, advice string) (fleet.Cluster, error) {
+func (f *repoFlags) only(chosen []model.Cluster, advice string) (model.Cluster, error) {
 	if len(chosen) > 1 {
-		return fleet.Cluster{}, f.clustersSource().Messagef(filters.ID{}, "",
+		return model.Cluster{}, f.clustersSource().Messagef(filters.ID{}, "",
 			"there are %d clusters; pick one, as in --cluster %s%s", len(chosen), shellWord(chosen[0].Name), advice)
 	}
 	return chosen[0], nil

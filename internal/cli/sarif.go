@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/check"
-	"github.com/strata-krm/strata/internal/view"
+	"github.com/strata-krm/strata/internal/report/view"
+	"github.com/strata-krm/strata/internal/review/check"
 )
 
 func printSARIF(stdout io.Writer, report check.Report, dir string) error {

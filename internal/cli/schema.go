@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/strata-krm/strata/internal/schema"
+	"github.com/strata-krm/strata/internal/krm/schema"
 )
 
 func newSchemaCommand() *cobra.Command {

@@ -12,10 +12,10 @@ import (
 	"slices"
 
 	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/build/chartcache"
 	"github.com/strata-krm/strata/internal/bundle"
-	"github.com/strata-krm/strata/internal/bundle/chartcache"
-	"github.com/strata-krm/strata/internal/diff"
-	"github.com/strata-krm/strata/internal/gitrev"
+	"github.com/strata-krm/strata/internal/review/diff"
+	"github.com/strata-krm/strata/internal/sys/gitrev"
 )
 
 // sides is a directory before and after a change.

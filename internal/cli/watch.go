@@ -11,9 +11,9 @@ import (
 	"sync"
 	"syscall"
 
-	"github.com/strata-krm/strata/internal/live"
-	"github.com/strata-krm/strata/internal/outdir"
-	"github.com/strata-krm/strata/internal/watch"
+	"github.com/strata-krm/strata/internal/kube/live"
+	"github.com/strata-krm/strata/internal/sys/outdir"
+	"github.com/strata-krm/strata/internal/sys/watch"
 )
 
 // renderOnChanges renders dir into --out after every change, until a signal comes or ctx ends. The cluster may be nil.

@@ -1,4 +1,3 @@
-// Package finding holds the code of each warning, and of each error that a check
-// finds. Users accept findings by their codes, so a code never changes.
-// docs/findings.md lists them all.
+// Package finding holds the one type of every fault, warning and note, and their codes.
+// Users accept findings by their codes, so a code never changes. docs/findings.md lists them all.
 package finding

@@ -9,7 +9,7 @@ import (
 
 	"github.com/strata-krm/strata/filters/backref/internal/clue"
 	"github.com/strata-krm/strata/internal/testkit"
-	"github.com/strata-krm/strata/internal/tree"
+	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
 func inFile(text string) []clue.Clue {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/strata-krm/strata/internal/tree"
+	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
 // The kinds that a description can name.

@@ -4,7 +4,7 @@ package crd
 import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/strata-krm/strata/internal/tree"
+	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
 // Schemas holds the versions of each kind that has a definition.

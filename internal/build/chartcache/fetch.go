@@ -1,0 +1,170 @@
+package chartcache
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"helm.sh/helm/v4/pkg/chart/v2/loader"
+
+	"github.com/strata-krm/strata/internal/sys/outdir"
+	"github.com/strata-krm/strata/internal/yaml/tree"
+	"github.com/strata-krm/strata/internal/yaml/yamlio"
+)
+
+// FetchOptions say how charts are downloaded.
+type FetchOptions struct {
+	// Update resolves each version again, instead of keeping the one in the lock file.
+	Update bool
+	// PlainHTTP reaches OCI registries without TLS.
+	PlainHTTP bool
+	// Mirrors stand in for the charts' own addresses, which the lock file keeps.
+	Mirrors Mirrors
+	// Downloaded, if not nil, is told of each download.
+	Downloaded func(Locked)
+}
+
+// Fetcher is Archives that downloads what its cache lacks.
+type Fetcher struct {
+	options    FetchOptions
+	cache      *Cache
+	downloader *downloader
+
+	mutex      sync.Mutex
+	used       map[Reference]bool
+	downloaded map[Reference]Locked
+	failed     map[request]error
+}
+
+// request is one try at a chart. A bundle with no password may fail where the next one succeeds.
+type request struct {
+	ref    Reference
+	access Access
+}
+
+// NewFetcher opens the cache in dir, which need not exist. The caller calls Save.
+func NewFetcher(dir string, options FetchOptions) (*Fetcher, error) {
+	cache, err := openWhole(dir)
+	if err != nil {
+		return nil, err
+	}
+	downloader, err := newDownloader(options)
+	if err != nil {
+		return nil, err
+	}
+	return &Fetcher{
+		options: options, cache: cache, downloader: downloader,
+		used: map[Reference]bool{}, downloaded: map[Reference]Locked{}, failed: map[request]error{},
+	}, nil
+}
+
+// openWhole puts no limit on the cache as a whole; a render counts what it reads of it.
+func openWhole(dir string) (*Cache, error) { return Open(dir, "", &yamlio.Budget{MaxBytes: 1 << 62}) }
+
+// Archive returns a chart from the cache, after downloading it if need be.
+func (f *Fetcher) Archive(ref Reference) ([]byte, error) { return f.archive(request{ref: ref}) }
+
+// Fetch puts a bundle's own chart into the cache. As in Fleet, only that chart gets the access, and no dependency does.
+func (f *Fetcher) Fetch(ref Reference, access Access) error {
+	_, err := f.archive(request{ref, access})
+	return err
+}
+
+func (f *Fetcher) archive(r request) ([]byte, error) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	if err := f.failed[r]; err != nil {
+		return nil, err
+	}
+	data, err := f.fetch(r.ref, r.access)
+	if err != nil {
+		f.failed[r] = fmt.Errorf("fetching the chart %s: %s", r.ref, withoutPasswords(err.Error()))
+		return nil, f.failed[r]
+	}
+	f.used[r.ref.public()] = true
+	return data, nil
+}
+
+func (f *Fetcher) fetch(ref Reference, access Access) ([]byte, error) {
+	locked, isLocked := f.cache.locked[ref.public()]
+	pinned := ref
+	if isLocked = isLocked && (!f.options.Update || f.used[ref.public()]); isLocked {
+		if data, err := f.cache.Archive(ref); err == nil {
+			return data, nil
+		}
+		pinned.Version = cmp.Or(locked.Tag, locked.Resolved)
+	}
+	got, err := f.downloader.chart(pinned, access)
+	if err != nil {
+		return nil, err
+	}
+	loaded, err := loader.LoadArchive(bytes.NewReader(got.data))
+	if err != nil {
+		return nil, fmt.Errorf("the download is not a chart: %w", err)
+	}
+	entry := Locked{Reference: ref.public(), Resolved: loaded.Metadata.Version, Digest: digestOf(got.data)}
+	if got.tag != entry.Resolved {
+		entry.Tag = got.tag
+	}
+	if isLocked && entry.Digest != locked.Digest {
+		const changed = "version %s no longer has the digest that %s records; " +
+			"if that is expected, run again with --update"
+		return nil, fmt.Errorf(changed, locked.Resolved, LockFile)
+	}
+	if err := outdir.Replace(f.cache.dir, entry.file(), func() ([]byte, error) { return got.data, nil }); err != nil {
+		return nil, err
+	}
+	f.cache.locked[entry.Reference], f.downloaded[entry.Reference] = entry, entry
+	if f.options.Downloaded != nil {
+		f.options.Downloaded(entry)
+	}
+	return got.data, nil
+}
+
+// Used returns the number of charts that were asked for and are in the cache.
+func (f *Fetcher) Used() int {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	return len(f.used)
+}
+
+// Save adds the downloads to the lock file, as it is by now: another fetch may have written it meanwhile.
+// Entries that were not asked for stay, so that one cache can serve several revisions.
+func (f *Fetcher) Save() error {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	err := outdir.Replace(f.cache.dir, LockFile, func() ([]byte, error) {
+		current, err := openWhole(f.cache.dir)
+		if err != nil {
+			return nil, err
+		}
+		maps.Copy(current.locked, f.downloaded)
+		return lockText(current.locked)
+	})
+	if err != nil {
+		return fmt.Errorf("writing the lock file: %w", err)
+	}
+	return nil
+}
+
+func lockText(locked map[Reference]Locked) ([]byte, error) {
+	charts, lock := tree.List(), tree.Map()
+	for _, entry := range slices.SortedFunc(maps.Values(locked), compareLocked) {
+		fields := tree.Map()
+		for _, field := range [][2]string{
+			{"chart", entry.Chart}, {"repo", entry.Repo}, {"version", entry.Version},
+			{"resolved", entry.Resolved}, {"tag", entry.Tag}, {"digest", entry.Digest},
+		} {
+			if field[1] != "" {
+				tree.Set(fields, field[0], tree.String(field[1]))
+			}
+		}
+		charts.Content = append(charts.Content, fields)
+	}
+	tree.Set(lock, "charts", charts)
+	text, err := yamlio.Encode(lock)
+	return append([]byte("# Written by strata fetch.\n"), text...), err
+}

@@ -1,0 +1,219 @@
+package kustomize
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/filesys"
+	"sigs.k8s.io/kustomize/kyaml/fn/runtime/runtimeutil"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/yaml/tree"
+	"github.com/strata-krm/strata/internal/yaml/yamlio"
+)
+
+const (
+	// memoryRoot is where kustomize sees the files. Under "/", a path that climbs out would stay inside.
+	memoryRoot = "/<bundle>"
+	// manifestsFile is Fleet's name for a chart's output.
+	manifestsFile = "fleet-manifests.yaml"
+)
+
+// role is what a kustomization takes a file for.
+type role int
+
+const (
+	resources role = 1 << iota
+	patch
+	document // any other YAML
+	plugin
+	data
+	settings // lines of KEY=value
+	secretData
+)
+
+// disk is the file system that kustomize sees. It vets each file on its way in,
+// since kustomize has no switch that keeps it off the network.
+type disk struct {
+	filesys.FileSystem // empty; a build calls only the methods below
+
+	Request
+	// relay is nil while kustomize may run no program.
+	relay *relay
+	root  string
+	trace trace
+
+	budget yamlio.Budget
+	roles  map[string]role
+	// made has the files that exist only for kustomize, and that need no vetting.
+	made map[string][]byte
+	// kustomizations has the path of each that was read, by its directory.
+	kustomizations map[string]string
+	// functions has what each Strata config says of its program, by the config's place.
+	functions map[filters.Source]*runtimeutil.FunctionSpec
+
+	used          map[string]bool
+	configs       []filters.Source
+	checking      map[string]bool
+	secrets       []string
+	changedSchema bool
+	fault         error
+}
+
+func newDisk(request Request, relay *relay) *disk {
+	d := &disk{
+		FileSystem: filesys.MakeFsInMemory(), Request: request, relay: relay, root: memoryRoot,
+		trace: trace{record: &filters.Record{}},
+		roles: map[string]role{}, made: map[string][]byte{}, kustomizations: map[string]string{},
+		functions: map[filters.Source]*runtimeutil.FunctionSpec{}, used: map[string]bool{}, checking: map[string]bool{},
+	}
+	if relay != nil {
+		d.root = filepath.ToSlash(relay.root)
+	}
+	return d
+}
+
+// inside returns the path among the files of one that kustomize names, and whether there can be one.
+func (d *disk) inside(full string) (string, bool) {
+	name, inside := strings.CutPrefix(path.Clean(filepath.ToSlash(full))+"/", d.root+"/")
+	return path.Clean(name), inside
+}
+
+// resolved returns a path whose directories are no symbolic links, or "". A ../ in a kustomization starts from there.
+func (d *disk) resolved(name string) string {
+	if d.Files.IsDir(name) {
+		return d.Files.Resolve(name)
+	}
+	dir := d.Files.Resolve(path.Dir(name))
+	if name = path.Join(dir, path.Base(name)); dir == "" || !d.isFile(name) {
+		return ""
+	}
+	return name
+}
+
+func (d *disk) isManifests(name string) bool {
+	return name == path.Join(path.Dir(d.Kustomization), manifestsFile)
+}
+
+func (d *disk) isFile(name string) bool {
+	_, isMade := d.made[name]
+	return isMade || d.Files.IsFile(name) || d.isManifests(name)
+}
+
+func (d *disk) IsDir(full string) bool {
+	name, inside := d.inside(full)
+	return inside && d.Files.IsDir(name)
+}
+
+func (d *disk) Exists(full string) bool {
+	name, inside := d.inside(full)
+	return inside && d.resolved(name) != ""
+}
+
+func (d *disk) CleanedAbs(full string) (filesys.ConfirmedDir, string, error) {
+	if !d.Exists(full) {
+		return "", "", fmt.Errorf("%s: %w", filepath.Clean(full), fs.ErrNotExist)
+	}
+	name, _ := d.inside(full)
+	if full = filepath.Join(d.root, d.resolved(name)); d.Files.IsDir(name) {
+		return filesys.ConfirmedDir(full), "", nil
+	}
+	return filesys.ConfirmedDir(filepath.Dir(full)), filepath.Base(full), nil
+}
+
+func (d *disk) ReadFile(full string) ([]byte, error) {
+	name, inside := d.inside(full)
+	if !inside || !d.isFile(name) {
+		return nil, fmt.Errorf("%s: %w", full, fs.ErrNotExist)
+	}
+	if d.fault != nil { // kustomize may go on after a file was refused, and must then be given no other
+		return nil, d.fault
+	}
+	if text, isMade := d.made[name]; isMade {
+		return text, nil
+	}
+	d.used[name] = true
+	text, err := d.read(name)
+	if err != nil {
+		d.fault = cmp.Or(d.fault, d.Files.Source(name).Locate(filters.ID{}, err))
+		return nil, err
+	}
+	return text, nil
+}
+
+func (d *disk) read(name string) (text []byte, err error) {
+	text, roles, source := d.Manifests, d.roles[name], d.Files.Source(name)
+	if !d.isManifests(name) {
+		text, err = d.Files.Read(name)
+	}
+	if err == nil && roles&(settings|data) == settings {
+		text, err = yamlio.Text(text)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if roles&secretData != 0 {
+		d.addSettings(strings.Split(string(text), "\n"))
+	}
+	isKustomization := slices.Contains(FileNames(), path.Base(name))
+	if roles&(resources|patch|document|plugin) == 0 && !isKustomization {
+		return text, nil
+	}
+	documents, err := d.budget.Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	d.noteSecrets(documents)
+	if isKustomization && len(documents) > 0 {
+		if err := d.vetKustomization(name, documents); err != nil {
+			return nil, err
+		}
+	}
+	switch {
+	case roles&plugin != 0:
+		return d.vetPlugins(documents, source)
+	case name == d.Kustomization && len(d.Manifests) > 0:
+		return d.withManifests(documents)
+	case roles&(data|settings) != 0 && (!isKustomization || d.relay == nil):
+		return text, nil
+	case roles == resources && !d.isManifests(name):
+		d.trace.mark(documents, source)
+	case roles&patch != 0:
+		d.trace.addPatches(documents, source)
+	}
+	return readable(documents)
+}
+
+// readable writes documents again, since kustomize splits a file by its text and
+// loses those that it does not see start.
+func readable(documents []*yaml.Node) ([]byte, error) {
+	items := make([]*yaml.RNode, len(documents))
+	for i, document := range documents {
+		items[i] = yaml.NewRNode(document)
+	}
+	return yamlio.Stream(items)
+}
+
+func (d *disk) withManifests(documents []*yaml.Node) ([]byte, error) {
+	kustomization := tree.Map()
+	if len(documents) > 0 {
+		kustomization = documents[0]
+	}
+	list := tree.Get(kustomization, "resources")
+	if !tree.IsMap(kustomization) || !tree.IsNull(list) && !tree.IsList(list) {
+		return nil, errors.New("a kustomization must be a map, and its resources a list")
+	}
+	listed := tree.Items(list)
+	if !slices.ContainsFunc(listed, func(n *yaml.Node) bool { return path.Clean(n.Value) == manifestsFile }) {
+		tree.Set(kustomization, "resources", tree.List(slices.Insert(listed, 0, tree.String(manifestsFile))...))
+	}
+	d.roles[path.Join(path.Dir(d.Kustomization), manifestsFile)] |= resources
+	return yamlio.Encode(kustomization)
+}

@@ -1,0 +1,57 @@
+package kustomize
+
+import (
+	"bytes"
+	"log"
+	"os"
+	"regexp"
+	"strings"
+
+	"sigs.k8s.io/kustomize/api/types"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/yaml/tree"
+)
+
+// loggedNotice matches what kustomize logs of vars, up to any value. Helm writes to the same log meanwhile.
+var loggedNotice = regexp.MustCompile(`well-defined vars that were never replaced: \S*|bad replacement type=\S*`)
+
+// listenForNotices makes warnings of what kustomize logs until stop is called, since it takes no writer.
+// What it prints to os.Stderr is dropped: that names no file, and noteDeprecated has it with one.
+func (d *disk) listenForNotices() (stop func()) {
+	var logged bytes.Buffer
+	stderr, logWriter := os.Stderr, log.Writer()
+	null, err := os.OpenFile(os.DevNull, os.O_WRONLY, 0)
+	if err == nil {
+		os.Stderr = null
+	}
+	log.SetOutput(&logged)
+	return func() {
+		os.Stderr = stderr
+		null.Close()
+		log.SetOutput(logWriter)
+		for _, notice := range loggedNotice.FindAllString(logged.String(), -1) {
+			d.notice(d.Files.Source(d.Kustomization), notice)
+		}
+	}
+}
+
+func (d *disk) notice(source filters.Source, text string) {
+	d.trace.record.Warn(source.Messagef(filters.ID{}, "", "kustomize: %s", text).WithCode(finding.KustomizeNotice))
+}
+
+// noteDeprecated records the notices that kustomize prints, each at its key.
+func (d *disk) noteDeprecated(kustomization *yaml.Node, source filters.Source) {
+	for key, value := range tree.Pairs(kustomization) {
+		var alone types.Kustomization
+		entry := &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{key, value}}
+		if alone.Unmarshal([]byte(tree.JSON(entry))) != nil {
+			continue // the build reports it
+		}
+		for _, notice := range *alone.CheckDeprecatedFields() {
+			d.notice(source.At(key.Line), strings.TrimPrefix(notice, "# Warning: "))
+		}
+	}
+}

@@ -1,0 +1,154 @@
+package kustomize
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+	"regexp"
+	"strings"
+
+	"sigs.k8s.io/kustomize/api/konfig"
+	"sigs.k8s.io/kustomize/kyaml/fn/runtime/runtimeutil"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/krm/host"
+	"github.com/strata-krm/strata/internal/kube/manifest"
+	"github.com/strata-krm/strata/internal/yaml/tree"
+	"github.com/strata-krm/strata/internal/yaml/yamlio"
+)
+
+// errNeedsRelay ends a build with plugins switched off, which has met a config of Strata's.
+var errNeedsRelay = errors.New("the build needs a relay")
+
+// PluginsOf returns the paths that the text of a kustomization lists as generators, transformers and validators.
+func PluginsOf(text []byte) []string {
+	documents, _ := yamlio.Parse(text) // a build reports the faults
+	var paths []string
+	for _, ref := range kustomizationReferences() {
+		if ref.role == plugin && len(documents) > 0 {
+			for _, value := range valuesAt(documents[0], ref.field) {
+				paths = append(paths, textOf(value))
+			}
+		}
+	}
+	return paths
+}
+
+// vetPluginEntry vets an entry that is a directory or the configs themselves. Where kustomize may run
+// programs, the entry becomes a file of the vetted configs, so that it cannot come to others.
+func (d *disk) vetPluginEntry(dir string, entry *yaml.Node, documents []*yaml.Node, source filters.Source) error {
+	text, err := d.vetPlugins(documents, source)
+	if err == nil && d.relay != nil {
+		name := fmt.Sprintf("<plugin %d>.yaml", len(d.made))
+		d.made[path.Join(dir, name)] = text
+		*entry = *tree.String(name)
+	}
+	return err
+}
+
+// buildPlugins builds a directory of plugin configs ahead of kustomize, since its patches may change what they name.
+func (d *disk) buildPlugins(entry *yaml.Node, dir string) ([]*yaml.Node, error) {
+	if d.checking[dir] {
+		return nil, tree.Errorf(entry, "", "%q leads back to itself", entry.Value)
+	}
+	d.checking[dir] = true
+	defer delete(d.checking, dir)
+	documents, err := d.build(dir)
+	if err != nil {
+		return nil, cmp.Or(d.fault, error(tree.Errorf(entry, "", "%s", d.explain(err))))
+	}
+	for _, document := range documents {
+		tree.Walk(document, func(n *yaml.Node) { n.Line = entry.Line })
+	}
+	return documents, nil
+}
+
+// vetPlugins returns the text of plugin configs, which are at source.
+// Each is built into kustomize, or starts the relay.
+func (d *disk) vetPlugins(documents []*yaml.Node, source filters.Source) ([]byte, error) {
+	configs, err := manifest.Unpack(documents)
+	faults := []error{err}
+	for _, config := range configs {
+		switch {
+		case tree.Get(config.YNode(), "items") != nil: // kustomize would unpack it
+			faults = append(faults, tree.Errorf(config.YNode(), "items", "does not belong in a plugin's config"))
+		case manifest.APIVersion(config) == konfig.BuiltinPluginApiVersion:
+			faults = append(faults, d.vetBuiltin(config.YNode()))
+		default:
+			faults = append(faults, d.vetFunction(config, source))
+		}
+	}
+	if err := errors.Join(faults...); err != nil {
+		return nil, err
+	}
+	return yamlio.Stream(configs)
+}
+
+func (d *disk) vetBuiltin(config *yaml.Node) error {
+	var faults []error
+	if tree.Text(config, "kind") == "HelmChartInflationGenerator" {
+		faults = append(faults, refuseHelm(config, "kind"))
+	}
+	for _, field := range []string{"path", "paths", "files", "envs", "env", "targetFilePath", "replacements.path"} {
+		for _, value := range valuesAt(config, field) {
+			_, file, _ := strings.Cut(textOf(value), "=")
+			for _, target := range []string{textOf(value), file} {
+				if remote.MatchString(target) {
+					faults = append(faults, refuseRemote(value, field, target))
+				}
+			}
+		}
+	}
+	for _, literal := range valuesAt(config, "literals") {
+		d.addSettings([]string{literal.Value})
+	}
+	return errors.Join(faults...)
+}
+
+// strataProgram matches the path of Strata's binary, and the name of its image.
+var strataProgram = regexp.MustCompile(`(^|/)strata(\.exe|[:@][^/]*)?$`)
+
+// vetFunction makes a config of Strata's start the relay, whatever it names, and refuses any other.
+func (d *disk) vetFunction(config *yaml.RNode, source filters.Source) error {
+	node, id := config.YNode(), filters.IDOf(config)
+	function, err := runtimeutil.GetFunctionSpec(config)
+	if err != nil {
+		return source.At(node.Line).Locate(id, err)
+	}
+	var program string
+	if function != nil {
+		program = cmp.Or(function.Container.Image, function.Exec.Path)
+	}
+	switch isOurs := host.IsStrata(config) || strataProgram.MatchString(program); {
+	case !isOurs && program == "":
+		return source.At(node.Line).Messagef(id, "",
+			"is a plugin of %s, and only kustomize's own and Strata run here", manifest.APIVersion(config))
+	case !isOurs:
+		return source.At(node.Line).Messagef(id, "",
+			"is the function %s, and only kustomize's own plugins and Strata run here", program)
+	case d.Function == nil:
+		return source.At(node.Line).Messagef(id, "",
+			"cannot run inside spec.source; put the config beside the kustomization instead of listing it")
+	case d.relay == nil:
+		d.fault = cmp.Or(d.fault, errNeedsRelay)
+		return errNeedsRelay
+	}
+	source = d.trace.markConfig(config, source)
+	d.functions[source] = function
+	if program == "" {
+		d.trace.record.Warn(source.Messagef(id, "",
+			"is run; kustomize itself would fail, since no annotation %s names the program",
+			host.Function).WithCode(finding.KustomizeNotice))
+	}
+	tree.Delete(tree.Get(node, "metadata"), "configFn")
+	host.DeleteAnnotations(config, func(key string) bool {
+		return key == "config.k8s.io/function" || key == "config.kubernetes.io/container"
+	})
+	host.SetAnnotation(config, host.Function, tree.JSON(tree.FromValue(map[string]any{
+		"exec": map[string]any{"path": d.relay.program, "args": []any{RelayCommand, d.relay.listener.Addr().String()}},
+	})))
+	return nil
+}

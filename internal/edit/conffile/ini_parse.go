@@ -1,0 +1,214 @@
+package conffile
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/strata-krm/strata/internal/yaml/tree"
+)
+
+// iniFile is an INI file as oslo.config reads it. Beyond that, it may have keys
+// before any section, as qemu.conf has, indented keys, and keys with no value.
+type iniFile struct {
+	text      string
+	entries   []iniEntry
+	continued []iniEntry // those of several lines
+	headers   []iniHeader
+	byName    map[iniName][]iniEntry
+	sections  map[string]iniPlace // where a new key goes; "" is the part before any section
+	dialect   iniDialect
+	syntax    iniSyntax
+}
+
+// iniSyntax is what the names of a file say about its lines.
+type iniSyntax struct {
+	extension string
+	flat      bool // its reader ignores indentation, as those of MySQL, Ceph and Samba do
+	toml      bool // its reader takes TOML, though the file may pass for INI
+}
+
+// The ends of file names that tell a reader, where the extension does not.
+var (
+	flatNames = []string{".cnf", "ceph.conf", "smb.conf"}
+	tomlNames = []string{"telegraf.conf", "influxdb.conf", "crio.conf", "containers.conf", "registries.conf"}
+)
+
+func endsInAny(names, ends []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool {
+		return slices.ContainsFunc(ends, func(end string) bool { return strings.HasSuffix(name, end) })
+	})
+}
+
+// iniName identifies a key. Its section has been through foldSection.
+type iniName struct{ section, key string }
+
+type iniEntry struct {
+	iniName
+	iniPlace
+	heading string // the section as the file spells it
+	start   int
+	flag    bool   // it is a key alone, as skip-name-resolve in my.cnf
+	value   string // with its quotes; continuation lines are trimmed and joined by "\n"
+}
+
+// iniPlace is the end of an entry or a header, and how an entry after it is laid out.
+type iniPlace struct {
+	end               int
+	indent, separator string
+}
+
+type iniHeader struct {
+	section    string
+	start, end int
+}
+
+// foldSection follows oslo.config: sections ignore case, but only DEFAULT is DEFAULT.
+func foldSection(name string) string {
+	if name == "DEFAULT" {
+		return name
+	}
+	return strings.ToLower(name)
+}
+
+var errTOML = errors.New("it is TOML")
+
+func parseINI(text string, names []string) (*iniFile, error) {
+	file, err := scanINI(text, iniSyntax{extensionOf(names), endsInAny(names, flatNames), endsInAny(names, tomlNames)})
+	if err != nil {
+		return nil, err
+	}
+	file.dialect, err = dialectOf(file)
+	return file, err
+}
+
+// parseINIOrTOML reads a file whose name does not tell, such as telegraf.conf.
+func parseINIOrTOML(text string, names []string) (format, error) {
+	ini, iniErr := parseINI(text, names)
+	if iniErr == nil {
+		return ini, nil
+	}
+	file, err := parseTOML(text)
+	// Without a table or a spaced equals sign, user=1 is as likely a value.
+	if errors.Is(iniErr, errTOML) || err == nil && (file.firstHeader < len(text) || file.equals != "=") {
+		return file, err
+	}
+	return nil, iniErr
+}
+
+// Without a section to go by, only keys of one word tell settings from a script or an nginx.conf.
+var plainKey = regexp.MustCompile(`^[\w][\w./*-]*$`)
+
+var bareFlag = regexp.MustCompile(`^(\w[\w.-]*)(\s+#.*)?$`)
+
+func scanINI(text string, syntax iniSyntax) (*iniFile, error) {
+	file := &iniFile{text: text, syntax: syntax, byName: map[iniName][]iniEntry{}, sections: map[string]iniPlace{}}
+	heading, separator := "", " = "
+	for start, end := 0, 0; start < len(text); start = end {
+		end = nextLine(text, start)
+		switch line := strings.TrimSpace(text[start:end]); {
+		case strings.Contains(line, "\r"):
+			return nil, errors.New("its lines end in a bare carriage return")
+		case line == "" || line[0] == '#' || line[0] == ';':
+		case strings.HasPrefix(line, "!include") && syntax.extension == ".cnf":
+		case strings.HasPrefix(line, "[["):
+			return nil, errTOML
+		case line[0] == '[' && len(line) > 2 && strings.HasSuffix(line, "]"):
+			heading = line[1 : len(line)-1]
+			file.headers = append(file.headers, iniHeader{foldSection(heading), start, end})
+			file.sections[foldSection(heading)] = iniPlace{end: end, separator: separator}
+		default:
+			entry, ok := file.scanEntry(start, heading, separator)
+			if !ok {
+				return nil, fmt.Errorf(
+					"it is not YAML, JSON or TOML, and its line %d is not INI", 1+strings.Count(text[:start], "\n"))
+			}
+			end, separator = entry.end, entry.separator
+			file.entries = append(file.entries, entry)
+			if strings.Contains(entry.value, "\n") {
+				file.continued = append(file.continued, entry)
+			}
+			file.byName[entry.iniName] = append(file.byName[entry.iniName], entry)
+			file.sections[entry.section] = entry.iniPlace
+		}
+	}
+	return file, nil
+}
+
+// scanEntry reads the key at start. A flag takes the separator of the key before it, for when it gets a value.
+func (f *iniFile) scanEntry(start int, heading, separator string) (iniEntry, bool) {
+	text, end := f.text, nextLine(f.text, start)
+	line := text[start:beforeLineEnd(text, end)]
+	entry := iniEntry{iniPlace: iniPlace{end, indentOf(line), separator}, heading: heading, start: start}
+	// Outside a section, a word alone is a flag only in a file such as dnsmasq.conf.
+	mayBeFlag := heading != "" || slices.Contains(vagueExtensions, f.syntax.extension) && strings.Contains(text, "=")
+	if match := bareFlag.FindStringSubmatch(strings.TrimSpace(line)); match != nil && mayBeFlag {
+		entry.iniName, entry.flag = iniName{foldSection(heading), match[1]}, true
+		return entry, true
+	}
+	split := strings.IndexAny(line, "=:")
+	key := strings.TrimSpace(line[:max(split, 0)])
+	if key == "" || key[0] == '[' || heading == "" && !plainKey.MatchString(key) {
+		return iniEntry{}, false
+	}
+	entry.iniName = iniName{foldSection(heading), key}
+	entry.separator = line[backOverBlanks(line, split):skipBlanks(line, split+1)]
+	lines := []string{strings.TrimSpace(line[split+1:])}
+	if lines[0] == "" && isSpace(entry.separator[0]) {
+		entry.separator = strings.TrimRight(entry.separator, " \t") + " "
+	}
+
+	// A list of libvirt's runs to its bracket, whatever the indentation.
+	inList := heading == "" && opensList.MatchString(lines[0]) && !closesList.MatchString(lines[0])
+	for end < len(text) {
+		next := text[end:nextLine(text, end)]
+		trimmed := strings.TrimSpace(next)
+		continues := heading != "" && trimmed != "" && len(indentOf(next)) > len(entry.indent)
+		if f.syntax.flat {
+			continues = heading != "" && strings.HasSuffix(lines[len(lines)-1], `\`)
+		}
+		if !inList && !continues {
+			break
+		}
+		lines, end = append(lines, trimmed), end+len(next)
+		inList = inList && !closesList.MatchString(trimmed)
+	}
+	entry.end, entry.value = end, strings.Join(lines, "\n")
+	return entry, !inList
+}
+
+var (
+	opensList  = regexp.MustCompile(`^\[\s*($|["'#])`)
+	closesList = regexp.MustCompile(`^([^#"']|"[^"]*"|'[^']*')*\]\s*(#.*)?$`)
+)
+
+var (
+	hiddenSetting = regexp.MustCompile(`\n(\w[\w .*:-]*(\s=|=[^=\n])|\w\S*\s+=|\w[\w.-]*:\s)`)
+	hiddenHeader  = regexp.MustCompile(`\n\[\w[^\n,]*\](\n|$)`)
+)
+
+// hides reports whether an entry goes on in lines that a reader which ignores indentation would take
+// for what pattern matches. A [DEFAULT] shows that the reader is Python's, which does not ignore it.
+func (f *iniFile) hides(entry iniEntry, pattern *regexp.Regexp) bool {
+	_, hasDefault := f.sections["DEFAULT"]
+	return entry.section != "" && !f.syntax.flat && !hasDefault && pattern.MatchString(entry.value)
+}
+
+func (f *iniFile) settings() []Setting {
+	settings := make([]Setting, len(f.entries))
+	seen := map[iniName]int{}
+	for i, entry := range f.entries {
+		path := tree.Keys(entry.key)
+		if entry.section != "" {
+			path = tree.Keys(f.byName[entry.iniName][0].heading, entry.key)
+		}
+		if len(f.byName[entry.iniName]) > 1 {
+			path = path.Index(seen[entry.iniName])
+			seen[entry.iniName]++
+		}
+		settings[i] = Setting{path, entry.value}
+	}
+	return settings
+}

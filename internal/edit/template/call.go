@@ -1,0 +1,169 @@
+package template
+
+import (
+	"errors"
+	"reflect"
+
+	"github.com/strata-krm/strata/internal/finding"
+)
+
+const missingAdvice = "check its spelling, test for it with `if`, or give it a `default`"
+
+// call runs a function within the limits.
+func (r *run) call(f function, given []any) (any, error) {
+	if r.stopped.Load() {
+		return nil, r.limits.timeUp()
+	}
+	args, err := f.arguments(given)
+	if err != nil {
+		return nil, err
+	}
+	if !f.shallow() {
+		if err := r.afford(f, args); err != nil {
+			return nil, err
+		}
+	}
+	switch {
+	case f.is("merge", "mergeOverwrite"):
+		for i := 1; i < len(args); i++ {
+			args[i] = deepCopy(args[i]) // a source that shares maps with the target could grow while it is read
+		}
+	case f.is("toYAML", "toIndentYAML"):
+		args[len(args)-1] = withSafeStrings(args[len(args)-1])
+	}
+	result, err := f.invoke(args)
+	switch {
+	case err != nil:
+		return nil, err
+	case f.is("set"):
+		// If the value held the map, it now holds itself, and has no end.
+		return result, r.spend(f.name, entryOf(args))
+	case f.shallow():
+		return result, nil
+	}
+	if err := r.spend(f.name, result); err != nil {
+		return nil, err
+	}
+	return r.mark(f, given, result)
+}
+
+// arguments fits what a template passes to the parameters of f.
+func (f function) arguments(given []any) ([]any, error) {
+	signature := f.body.Type()
+	fixed := signature.NumIn()
+	if signature.IsVariadic() {
+		fixed--
+	}
+	if len(given) < fixed || len(given) > fixed && !signature.IsVariadic() {
+		return nil, refusef("%s is given %d arguments, and needs %d", f.name, len(given), fixed)
+	}
+	args := make([]any, len(given))
+	for i, arg := range given {
+		want := signature.In(min(i, signature.NumIn()-1))
+		if i >= fixed {
+			want = want.Elem()
+		}
+		if isAbsent(arg) && (!f.takesAbsent() || want.Kind() != reflect.Interface && want.Kind() != reflect.Map) {
+			return nil, refusef("%s is given a missing key; %s", f.name, missingAdvice)
+		}
+		if text, marked := arg.(fragment); marked && !f.chooses() {
+			arg = string(text)
+		}
+		if labels, ok := arg.(map[string]string); ok &&
+			f.is("get", "dig", "hasKey", "keys", "values", "pluck", "pick", "omit", "merge", "mergeOverwrite") {
+			arg = anyMap(labels)
+		}
+		var fits bool
+		if args[i], fits = convert(arg, want); !fits {
+			return nil, refusef(
+				"argument %d of %s must be %s, not %s", i+1, f.name, typeName(want), typeName(reflect.TypeOf(arg)))
+		}
+	}
+	return args, nil
+}
+
+func convert(arg any, want reflect.Type) (converted any, fits bool) {
+	v, zero := reflect.ValueOf(arg), reflect.Zero(want)
+	switch {
+	case !v.IsValid():
+		return zero.Interface(), true
+	case v.Type().AssignableTo(want):
+		return arg, true
+	case v.Kind() == reflect.String && want.Kind() == reflect.String, (v.CanInt() || v.CanUint()) &&
+		(zero.CanInt() || zero.CanFloat()):
+		return v.Convert(want).Interface(), true
+	}
+	return nil, false
+}
+
+func typeName(t reflect.Type) string {
+	switch zero := reflect.Zero(t); {
+	case t.Kind() == reflect.String:
+		return "a string"
+	case t.Kind() == reflect.Bool:
+		return "true or false"
+	case zero.CanInt(), zero.CanUint():
+		return "a whole number"
+	case zero.CanFloat():
+		return "a floating-point number"
+	case t.Kind() == reflect.Map:
+		return "a map"
+	case t.Kind() == reflect.Slice:
+		return "a list"
+	default:
+		return "an object"
+	}
+}
+
+// invoke drops the errors of sprout, which quote their arguments. text/template turns a panic into an error.
+func (f function) invoke(args []any) (any, error) {
+	values := make([]reflect.Value, len(args))
+	for i := range args {
+		if values[i] = reflect.ValueOf(args[i]); args[i] == nil {
+			values[i] = reflect.ValueOf(&args[i]).Elem()
+		}
+	}
+	results := f.body.Call(values)
+	if len(results) == 1 || results[1].IsNil() {
+		return results[0].Interface(), nil
+	}
+	if refusal, ok := errors.AsType[finding.Finding](results[1].Interface().(error)); ok {
+		return nil, refusal
+	}
+	return nil, refusef("%s fails on the value that it is given", f.name)
+}
+
+// entryOf returns the key and the value of a call of set, which takes its map first or last.
+func entryOf(args []any) []any {
+	if isCollection(args[0]) {
+		return args[1:]
+	}
+	return args[:2]
+}
+
+func anyMap(texts map[string]string) map[string]any {
+	dict := make(map[string]any, len(texts))
+	for key, text := range texts {
+		dict[key] = text
+	}
+	return dict
+}
+
+// deepCopy copies the maps and lists that a template can change.
+func deepCopy(value any) any {
+	switch value := value.(type) {
+	case map[string]any:
+		copied := make(map[string]any, len(value))
+		for key, field := range value {
+			copied[key] = deepCopy(field)
+		}
+		return copied
+	case []any:
+		copied := make([]any, len(value))
+		for i, item := range value {
+			copied[i] = deepCopy(item)
+		}
+		return copied
+	}
+	return value
+}

@@ -1,0 +1,57 @@
+package host
+
+import (
+	"path"
+	"path/filepath"
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/strata-krm/strata/internal/kube/manifest"
+	"github.com/strata-krm/strata/internal/yaml/tree"
+)
+
+// IsKptFile reports whether item is one of kpt's own: a Kptfile or a ResourceGroup.
+func IsKptFile(item *yaml.RNode) bool {
+	return strings.HasPrefix(manifest.APIVersion(item), "kpt.dev/")
+}
+
+// PackageDirs maps each package-path annotation among items to a directory
+// relative to the package that kpt is rendering, which holds all the others.
+func PackageDirs(items []*yaml.RNode) map[string]string {
+	dirs, root := map[string]string{}, ""
+	for _, item := range items {
+		if annotated := Annotation(item, PackagePath); annotated != "" && dirs[annotated] == "" {
+			dir := path.Clean("/" + strings.ReplaceAll(annotated, `\`, "/"))
+			if dirs[annotated] = dir; root == "" {
+				root = dir
+			}
+			for root != "/" && !strings.HasPrefix(dir+"/", root+"/") {
+				root = path.Dir(root)
+			}
+		}
+	}
+	for annotated, dir := range dirs {
+		dirs[annotated] = path.Join(".", strings.TrimPrefix(dir, root))
+	}
+	return dirs
+}
+
+// MutatorConfigs returns the configPath of each mutator in a Kptfile, in the order in which they run.
+func MutatorConfigs(kptfile *yaml.RNode) []string {
+	var paths []string
+	for _, mutator := range tree.Items(kptfile.YNode(), "pipeline", "mutators") {
+		if configPath := tree.Text(mutator, "configPath"); configPath != "" {
+			paths = append(paths, path.Clean(configPath))
+		}
+	}
+	return paths
+}
+
+// Relative returns the way from dir to file, or file if there is none.
+func Relative(dir, file string) string {
+	if way, err := filepath.Rel(filepath.FromSlash(dir), filepath.FromSlash(file)); err == nil {
+		return filepath.ToSlash(way)
+	}
+	return file
+}

@@ -1,0 +1,106 @@
+package undo
+
+import (
+	"errors"
+	"path"
+	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/krm/host"
+	"github.com/strata-krm/strata/internal/kube/manifest"
+	"github.com/strata-krm/strata/internal/yaml/tree"
+	"github.com/strata-krm/strata/internal/yaml/yamlio"
+)
+
+// Run describes the configs of the run that is starting.
+type Run struct {
+	// Configs has the ID of each config that it runs.
+	Configs []string
+	// Via is the ID of the functionConfig, or "" if that is no Strata or ManagedResource.
+	Via string
+	// ViaHasPath is set if the host sent the functionConfig with its path.
+	ViaHasPath bool
+}
+
+// Start takes back what an earlier run of the same configs did to items, so that run starts from what the user wrote.
+func Start(run Run, items []*yaml.RNode, record *filters.Record) (*History, []*yaml.RNode, error) {
+	turn := turnOf(run, items, record)
+	h := &History{
+		record: record, packages: turn.packages, via: turn.via, outdated: turn.outdated,
+		entries:     map[*yaml.RNode][]Entry{},
+		made:        map[*yaml.RNode]bool{},
+		done:        map[string]bool{},
+		lost:        map[*yaml.RNode]bool{},
+		overlaid:    map[string][]overlaid{},
+		overlays:    map[string]*Overlays{},
+		removed:     map[*yaml.RNode]bool{},
+		standing:    map[*yaml.RNode][]Entry{},
+		confDigests: map[*yaml.RNode]string{},
+	}
+	var faults []error
+	items = slices.DeleteFunc(items, func(item *yaml.RNode) bool {
+		generated, err := h.undoItem(item, turn)
+		faults = append(faults, record.Locate(item, err))
+		return generated
+	})
+	return h, items, errors.Join(faults...)
+}
+
+// undoItem goes through an item's entries from the last to the first. generated says that the item itself must go.
+func (h *History) undoItem(item *yaml.RNode, turn turn) (generated bool, err error) {
+	entries, err := takeEntries(item)
+	if len(entries) == 0 {
+		return false, err
+	}
+	dir := h.packageOf(item)
+	var kept []Entry
+	var later string
+	for _, entry := range slices.Backward(rebased(entries, func(file string) string { return path.Join(dir, file) })) {
+		switch {
+		case entry.Overlays != nil:
+			kept = append(kept, entry)
+			h.overlaid[entry.Overlays.Bundle] = append(h.overlaid[entry.Overlays.Bundle], overlaid{item, entry})
+		case !turn.redoes(entry):
+			kept, later = append(kept, entry), entry.By
+			h.done[entry.By] = true
+		case later != "":
+			return false, tree.Errorf(nil, "",
+				"the config %s changed this resource after %s did, so that cannot be run again in place; %s", later,
+				entry.By, useOutput)
+		case entry.Generated:
+			return true, nil
+		case entry.Replaced && entry.Was == "":
+			kept, h.lost[item] = h.withoutConf(item, kept), true
+		case entry.Replaced:
+			kept, err = h.withoutConf(item, kept), restore(item, entry.Was)
+		case entry.Conf != "":
+			var stands bool
+			if stands, err = h.undoConf(item, entry); stands {
+				kept = append(kept, entry)
+			}
+		default:
+			err = revert(item.YNode(), entry.Edits)
+		}
+		var unclear finding.Finding
+		if errors.As(err, &unclear) {
+			return false, tree.Errorf(nil, tree.Path(unclear.Field), "%s; undo that edit, or %s", unclear.Text, useOutput)
+		}
+	}
+	slices.Reverse(kept)
+	h.entries[item] = kept
+	return false, manifest.CheckShape(item.YNode())
+}
+
+// restore gives item the content that a template replaced.
+func restore(item *yaml.RNode, was string) error {
+	documents, err := yamlio.Parse([]byte(was))
+	if err != nil || len(documents) != 1 || manifest.Check(documents[0]) != nil {
+		return tree.Errorf(nil, tree.Keys("metadata", "annotations", host.Applied),
+			"does not hold the resource that a template replaced")
+	}
+	host.Overwrite(item, yaml.NewRNode(documents[0]))
+	return nil
+}

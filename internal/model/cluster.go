@@ -1,0 +1,70 @@
+package model
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+)
+
+// The annotations by which a Cluster says what its API server is.
+const (
+	KubeVersionAnnotation = "strata.krm/kube-version"
+	APIVersionsAnnotation = "strata.krm/api-versions"
+)
+
+const displayNameLabel = "management.cattle.io/cluster-display-name"
+
+// Cluster is what is known of a cluster. The zero value has no name and no labels.
+type Cluster struct {
+	Name, Namespace     string
+	Labels, Annotations map[string]string
+	Groups              []Group
+	// TemplateValues is the Cluster's spec.templateValues, or nil.
+	TemplateValues *yaml.Node
+
+	// File and Line say where the Cluster is written, if it comes from a clusters file.
+	File string
+	Line int
+}
+
+// Group is a group of clusters, such as a ClusterGroup of Fleet, that a cluster is in.
+type Group struct {
+	Name   string
+	Labels map[string]string
+}
+
+// String returns "namespace/name", or the name alone.
+func (c Cluster) String() string { return Qualified(c.Namespace, c.Name) }
+
+// Qualified returns "namespace/name", or the name alone.
+func Qualified(namespace, name string) string {
+	if namespace == "" {
+		return name
+	}
+	return namespace + "/" + name
+}
+
+// DisplayName returns the name that Rancher shows for the cluster, or "".
+func (c Cluster) DisplayName() string { return c.Labels[displayNameLabel] }
+
+// KubeVersion returns the version of Kubernetes that the cluster's annotation gives, or "".
+func (c Cluster) KubeVersion() string { return strings.TrimSpace(c.Annotations[KubeVersionAnnotation]) }
+
+// APIVersions returns the APIs that the cluster's annotation lists. An empty annotation is an empty list that is given.
+func (c Cluster) APIVersions() (list []string, given bool) {
+	text, given := c.Annotations[APIVersionsAnnotation]
+	return strings.FieldsFunc(text, func(r rune) bool { return r == ',' || unicode.IsSpace(r) }), given
+}
+
+var apiVersion = regexp.MustCompile(`^([a-z0-9][-a-z0-9.]*/)?[a-z][a-z0-9-]*(/[A-Za-z][A-Za-z0-9-]*)?$`)
+
+// CheckAPIVersion refuses text that cannot be an entry of a list of APIs.
+func CheckAPIVersion(text string) error {
+	if !apiVersion.MatchString(text) {
+		return fmt.Errorf("%q is not GROUP/VERSION or GROUP/VERSION/KIND", text)
+	}
+	return nil
+}

@@ -1,0 +1,133 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/strata-krm/strata/internal/kube/nodes"
+	"github.com/strata-krm/strata/internal/report/view"
+)
+
+// Report is what a check found. Its fields are the shape of its JSON.
+type Report struct {
+	Findings  []Entry     `json:"findings"`
+	Unchecked []Unchecked `json:"unchecked"`
+	// Notes say what charts would ask the cluster.
+	Notes    []Entry `json:"notes,omitempty"`
+	Accepted int     `json:"accepted"`
+	// Resources counts a resource once, however many clusters get it. The unchecked are among them.
+	Resources int `json:"resources"`
+	Clusters  int `json:"clusters"`
+	// DisplayNames has, by its name, what Rancher calls each cluster that has such a name.
+	DisplayNames map[string]string `json:"displayNames,omitempty"`
+	// Incomplete says that a bundle failed, so that no target which it may hold counted as missing.
+	Incomplete bool `json:"incomplete,omitempty"`
+	// Commands label the nodes that are due a steady label.
+	Commands []string `json:"commands,omitempty"`
+	// Strict makes a warning fail the check.
+	Strict bool `json:"-"`
+}
+
+// Unchecked counts the resources of a kind that has no schema.
+type Unchecked struct {
+	APIVersion string   `json:"apiVersion"`
+	Kind       string   `json:"kind"`
+	Count      int      `json:"count"`
+	Clusters   []string `json:"clusters"`
+}
+
+// Fails reports whether there is an error, or in strict mode any finding.
+func (r Report) Fails() bool { return r.errors() > 0 || r.Strict && len(r.Findings) > 0 }
+
+func (r Report) errors() int {
+	count := 0
+	for _, entry := range r.Findings {
+		if entry.isError() {
+			count++
+		}
+	}
+	return count
+}
+
+// Summary counts the findings and the resources in one line.
+func (r Report) Summary() string {
+	summary := view.Count(r.errors(), "error") + ", " + view.Count(len(r.Findings)-r.errors(), "warning") +
+		" in " + view.Count(r.Resources, "resource")
+	if r.Clusters > 1 {
+		summary += " of " + view.Count(r.Clusters, "cluster")
+	}
+	unchecked := 0
+	for _, kind := range r.Unchecked {
+		unchecked += kind.Count
+	}
+	if unchecked > 0 {
+		summary += fmt.Sprintf("; %d unchecked", unchecked)
+	}
+	return summary
+}
+
+// Print lays the report out, errors first. A reader who does not see standard error gets the summary too.
+func (r Report) Print(page *view.Page) {
+	if page.WithFaults {
+		heading := "strata check: " + r.Summary()
+		if r.Accepted > 0 {
+			heading += fmt.Sprintf("; %d accepted", r.Accepted)
+		}
+		page.Heading(heading)
+	}
+	for _, isError := range []bool{true, false} {
+		for _, entry := range r.Findings {
+			if entry.isError() == isError {
+				page.Line(0, view.Plain, entry.Severity+": "+entry.Message().Error()+r.forClusters(entry.Clusters))
+			}
+		}
+	}
+	if r.Incomplete && r.Resources > 0 {
+		page.Heading("A missing target is not reported if a bundle that is not rendered may hold it")
+	}
+	if len(r.Unchecked) > 0 {
+		page.Heading("Unchecked, for want of a schema; --crds adds CRDs")
+	}
+	for _, kind := range r.Unchecked {
+		page.Line(1, view.Plain, strconv.Itoa(kind.Count), kind.Kind, kind.APIVersion+r.forClusters(kind.Clusters))
+	}
+	if len(r.Notes) > 0 {
+		page.Heading("Unchecked, for want of a cluster")
+	}
+	for _, note := range r.Notes {
+		page.Line(1, view.Plain, note.Message().Error()+r.forClusters(note.Clusters))
+	}
+	if len(r.Commands) > 0 {
+		page.Heading(nodes.CommandsAdvice)
+	}
+	for _, command := range r.Commands {
+		page.Line(1, view.Plain, command)
+	}
+}
+
+// forClusters is ForClusters with the clusters' display names.
+func (r Report) forClusters(names []string) string {
+	shown := make([]string, len(names))
+	for i, name := range names {
+		shown[i] = cmp.Or(r.DisplayNames[name], name)
+	}
+	slices.Sort(shown)
+	return ForClusters(shown, r.Clusters)
+}
+
+// maxNamed is the number of names that a message lists before it counts the rest.
+const maxNamed = 3
+
+// ForClusters ends a message with the clusters that it is for, if there are several in total.
+func ForClusters(names []string, total int) string {
+	switch {
+	case total == 1 || len(names) == 0:
+		return ""
+	case len(names) == total:
+		return " [all clusters]"
+	default:
+		return " [" + view.Some(names, maxNamed) + "]"
+	}
+}

@@ -1,0 +1,60 @@
+package check
+
+import (
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/strata-krm/strata/internal/kube/manifest"
+	"github.com/strata-krm/strata/internal/yaml/tree"
+)
+
+// suspects leaves out the items that are valid because one of the same shape is.
+func (in *inspection) suspects(items []*yaml.RNode) []*yaml.RNode {
+	forHost := map[*yaml.RNode]bool{}
+	for _, variant := range in.Record.Variants {
+		forHost[variant.Item] = variant.Host != ""
+	}
+	var samples []*yaml.RNode
+	sampleOf := make([]int, len(items))
+	known := map[shape]int{}
+	for i, item := range items {
+		s := in.shapeOf(item, forHost[item])
+		if _, seen := known[s]; !seen {
+			known[s], samples = len(samples), append(samples, item)
+		}
+		sampleOf[i] = known[s]
+	}
+	verdicts := in.judgeAll(samples)
+	var suspects []*yaml.RNode
+	for i, item := range items {
+		if len(verdicts[sampleOf[i]].Problems) > 0 {
+			suspects = append(suspects, item)
+		}
+	}
+	return suspects
+}
+
+// shape is equal for copies that differ only in what the node override stage writes and checks
+// itself: names, a host's affinity, and the text and size of files.
+type shape struct {
+	original *yaml.RNode
+	edits    tree.Digest
+}
+
+func (in *inspection) shapeOf(item *yaml.RNode, forHost bool) shape {
+	kind, secretType := manifest.Kind(item), tree.Text(item.YNode(), "type")
+	holdsAnyText := kind == "ConfigMap" || kind == "Secret" && (secretType == "" || secretType == "Opaque")
+	original := in.history.originalOf(item)
+	if original == nil || !forHost && !holdsAnyText {
+		return shape{original: item}
+	}
+	edits := tree.List()
+	for _, field := range in.history.recent(item)[0].Fields {
+		if field.Line > 0 {
+			edits.Content = append(edits.Content, tree.String(field.Path))
+		}
+		if field.Line > 0 && forHost {
+			edits.Content = append(edits.Content, field.New)
+		}
+	}
+	return shape{original, tree.DigestOf(edits)}
+}

@@ -1,0 +1,81 @@
+package check
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/kube/apis"
+	"github.com/strata-krm/strata/internal/kube/manifest"
+	"github.com/strata-krm/strata/internal/kube/validate"
+	"github.com/strata-krm/strata/internal/model"
+	"github.com/strata-krm/strata/internal/sys/parallel"
+	"github.com/strata-krm/strata/internal/yaml/tree"
+)
+
+// verdictKey is all that the server's verdict depends on.
+type verdictKey struct {
+	content tree.Digest
+	schema  validate.Schema
+}
+
+// judge returns the server's verdict on item. Its problems have no Node and no Line, since equal resources share them.
+func (in *inspection) judge(item *yaml.RNode) validate.Verdict {
+	schema := in.server.Schema(item)
+	if schema == (validate.Schema{}) { // a CRD says for itself which versions it serves
+		if why := in.served.refusal(item); why != "" {
+			unserved := validate.Problem{Code: finding.UnservedAPI, Field: "apiVersion", Text: why}
+			return validate.Verdict{Problems: []validate.Problem{unserved}}
+		}
+	}
+	key := verdictKey{tree.DigestOf(item.YNode()), schema}
+	shared, _ := in.checker.verdicts.LoadOrStore(key, sync.OnceValue(func() validate.Verdict {
+		verdict := in.server.Create(item)
+		verdict.Problems = slices.Clone(verdict.Problems)
+		for i := range verdict.Problems {
+			verdict.Problems[i].Node, verdict.Problems[i].Line = nil, 0
+		}
+		return verdict
+	}))
+	return shared.(func() validate.Verdict)()
+}
+
+func (in *inspection) judgeAll(items []*yaml.RNode) []validate.Verdict {
+	verdicts := make([]validate.Verdict, len(items))
+	parallel.Each(len(items), func(i int) { verdicts[i] = in.judge(items[i]) })
+	return verdicts
+}
+
+// servedAPIs says which of Kubernetes' own APIs a cluster serves.
+type servedAPIs struct {
+	// release is 0 if the cluster's version is not given.
+	release apis.Release
+	// extra has those that the user has named, such as a beta that the cluster turns on.
+	extra []string
+}
+
+func (c *Checker) servedBy(cluster model.Cluster) servedAPIs {
+	served := servedAPIs{extra: c.options.APIVersions}
+	if own, given := cluster.APIVersions(); given {
+		served.extra = own
+	}
+	// A version that cannot be read is refused where it is given.
+	served.release, _ = apis.ParseRelease(cmp.Or(cluster.KubeVersion(), c.options.KubeVersion))
+	return served
+}
+
+// refusal says why item's API is not served, or returns "".
+func (s servedAPIs) refusal(item *yaml.RNode) string {
+	apiVersion, kind := manifest.APIVersion(item), manifest.Kind(item)
+	switch {
+	case slices.Contains(s.extra, apiVersion+"/"+kind):
+		return ""
+	case s.release == 0 || slices.Contains(s.extra, apiVersion):
+		return apis.Unknown(apiVersion, kind)
+	default:
+		return s.release.Unserved(apiVersion, kind)
+	}
+}

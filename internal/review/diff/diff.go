@@ -1,0 +1,96 @@
+// Package diff says what a change to a repository does to each of its clusters.
+// A Report has the shape that -o json prints.
+package diff
+
+import (
+	"github.com/strata-krm/strata/filters/backref"
+	"github.com/strata-krm/strata/internal/bundle"
+	"github.com/strata-krm/strata/internal/kube/nodes"
+	"github.com/strata-krm/strata/internal/model"
+	"github.com/strata-krm/strata/internal/review/check"
+)
+
+// Side is the repository before or after the change.
+type Side struct {
+	// Repository is nil if the side has nothing at all.
+	Repository *bundle.Repository
+	Clusters   []model.Cluster
+	// Prefixes are what stands before the paths of its files in messages, such as "old/" or "main:".
+	Prefixes []string
+	// Rendered, if it is set, sees each result, one at a time.
+	Rendered func(*bundle.Result, []model.Cluster)
+}
+
+// Options say what a report holds.
+type Options struct {
+	// Checker judges what the change brings. It is required.
+	Checker *check.Checker
+	// Nodes, if it is set, has the nodes of the cluster.
+	Nodes       *nodes.Set
+	ShowSecrets bool
+}
+
+// Compare renders both sides for their clusters, which it pairs by name.
+func Compare(old, current Side, options Options) (Report, error) {
+	finder, err := backref.NewFinder(nil)
+	if err != nil {
+		return Report{}, err
+	}
+	clusters := pairClusters(old.Clusters, current.Clusters)
+	shared := comparer{Options: options, finder: finder, unplaced: newUnplacer(old.Prefixes, current.Prefixes)}
+	all := newGatherer(clusters)
+	bundle.RenderPairs(old.Repository, current.Repository, clusters, func(pair bundle.Pair) {
+		found := shared.compare(pair)
+		all.lock.Lock()
+		defer all.lock.Unlock()
+		var names []string
+		for _, cluster := range pair.Clusters {
+			names = append(names, cluster.Latest().String())
+		}
+		all.add(found, names)
+		before, after := sidesOf(pair.Clusters)
+		old.show(pair.Old, before)
+		current.show(pair.New, after)
+	})
+	report := all.report()
+	report.followed = all.followLinks()
+	return report, nil
+}
+
+func (s Side) show(result *bundle.Result, clusters []model.Cluster) {
+	if s.Rendered != nil && result != nil {
+		s.Rendered(result, clusters)
+	}
+}
+
+// pairClusters returns each cluster as both sides have it, sorted by name.
+func pairClusters(old, current []model.Cluster) []bundle.ClusterPair {
+	if len(old) == 1 && len(current) == 1 { // the only cluster is the same one, whatever its name
+		return []bundle.ClusterPair{{Old: &old[0], New: &current[0]}}
+	}
+	byName := func(clusters []model.Cluster) map[string]*model.Cluster {
+		named := make(map[string]*model.Cluster, len(clusters))
+		for i := range clusters {
+			named[clusters[i].String()] = &clusters[i]
+		}
+		return named
+	}
+	before, after := byName(old), byName(current)
+	var pairs []bundle.ClusterPair
+	for _, name := range keysOf(before, after) {
+		pairs = append(pairs, bundle.ClusterPair{Old: before[name], New: after[name]})
+	}
+	return pairs
+}
+
+func sidesOf(pairs []bundle.ClusterPair) (old, current []model.Cluster) {
+	for _, pair := range pairs {
+		if pair.Old != nil {
+			old = append(old, *pair.Old)
+		}
+		if pair.New != nil {
+			current = append(current, *pair.New)
+		}
+	}
+	return old, current
+}

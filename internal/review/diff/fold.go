@@ -1,0 +1,107 @@
+package diff
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/report/view"
+	"github.com/strata-krm/strata/internal/review/fielddiff"
+)
+
+// folder keeps a page short when a thousand clusters, or a hundred variants,
+// each get their own values in the same fields.
+type folder struct {
+	alike   map[string]*alike
+	ordered []*alike
+}
+
+// alike is the changes to the same fields of a bundle, or of a resource and its copies.
+type alike struct {
+	action  filters.Action
+	subject string
+	seen    int
+	// The rest is of those that are not shown.
+	subjects, clusters map[string]bool
+	rolls              bool
+	nodes              *NodeCounts
+}
+
+// hides reports whether enough passages like p have been shown.
+func (f *folder) hides(p passage, clusters []string) bool {
+	family := p
+	family.Resource = fielddiff.Resource(withoutHash(filters.ID(p.Resource)))
+	if p.CopyOf != "" {
+		family.Resource.Name = contentHash.ReplaceAllString(p.CopyOf, "")
+	}
+	a := f.overflow(alike{action: p.Action, subject: family.subject(), rolls: p.Rolls}, fmt.Sprint(p.Notes), p.Fields)
+	if a != nil {
+		a.add(p.subject(), clusters)
+		a.nodes = sum(a.nodes, p.Nodes)
+	}
+	return a != nil
+}
+
+func (f *folder) hidesBundle(b bundlePassage, clusters []string) bool {
+	a := f.overflow(alike{action: b.Action, subject: b.subject()}, fmt.Sprint(b.Chart, b.Notes), b.Fields)
+	if a != nil {
+		a.add(a.subject, clusters)
+	}
+	return a != nil
+}
+
+// overflow counts one more change of a shape. It returns nil for the first few, which are shown.
+func (f *folder) overflow(like alike, remarks string, fields []fielddiff.Field) *alike {
+	shape := fmt.Sprint(like.action, like.subject, like.rolls, remarks)
+	for _, field := range fields {
+		shape += "\n" + field.Path
+	}
+	a := f.alike[shape]
+	if a == nil {
+		a, like.subjects, like.clusters = &like, map[string]bool{}, map[string]bool{}
+		f.alike[shape], f.ordered = a, append(f.ordered, a)
+	}
+	if a.seen++; a.seen <= maxAlike {
+		return nil
+	}
+	return a
+}
+
+func (a *alike) add(subject string, clusters []string) {
+	a.subjects[subject] = true
+	for _, name := range clusters {
+		a.clusters[name] = true
+	}
+}
+
+// sum adds counts, either of which may be nil.
+func sum(a, b *NodeCounts) *NodeCounts {
+	if a == nil || b == nil {
+		return cmp.Or(a, b)
+	}
+	return &NodeCounts{Rolled: a.Rolled + b.Rolled, Started: a.Started + b.Started, Stopped: a.Stopped + b.Stopped}
+}
+
+func (f *folder) print(page *view.Page, clusters int) {
+	headed := false
+	for _, a := range f.ordered {
+		if a.seen <= maxAlike {
+			continue
+		}
+		if !headed {
+			page.Heading("More changes to the same fields, which -o json has")
+			headed = true
+		}
+		text := a.subject
+		if len(a.subjects) > 1 || !a.subjects[a.subject] {
+			text = view.Count(len(a.subjects), "more variant") + " of " + text
+		}
+		if clusters > 1 {
+			text += " on " + view.Count(len(a.clusters), "cluster")
+		}
+		if pods := (Change{Action: a.action, Rolls: a.rolls, Nodes: a.nodes}).pods(); pods != "" {
+			text += ": " + pods
+		}
+		page.Line(1, fielddiff.MarkOf(a.action), text)
+	}
+}

@@ -1,0 +1,79 @@
+package diff
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/strata-krm/strata/internal/bundle"
+	"github.com/strata-krm/strata/internal/review/fielddiff"
+)
+
+// realDirsOf returns where each linked bundle lies, unless that would give two bundles of a cluster one name.
+func realDirsOf(pair bundle.Pair) map[string]string {
+	realDirs, uses := map[string]string{}, map[string]int{}
+	for _, b := range slices.Concat(bundlesOf(pair.Old), bundlesOf(pair.New)) {
+		realDirs[b.Dir] = b.RealDir()
+	}
+	for _, dir := range realDirs {
+		uses[dir]++
+	}
+	maps.DeleteFunc(realDirs, func(link, dir string) bool { return link == dir || uses[dir] > 1 })
+	return realDirs
+}
+
+// followLinks returns the report with each linked bundle named by where it lies, or nil if there is none.
+// Where every cluster has its own link to one bundle, a page then shows a change to that once, and not for each link.
+func (g *gatherer) followLinks() *Report {
+	if !slices.ContainsFunc(g.outcomes, func(o gathered) bool { return len(o.rest.realDirs) > 0 }) {
+		return nil
+	}
+	followed := newGatherer(g.clusters)
+	for _, o := range g.outcomes {
+		followed.add(o.followed(), o.clusters)
+	}
+	return new(followed.report())
+}
+
+func (o gathered) followed() outcome {
+	found := o.rest
+	var pairs []string
+	for _, link := range slices.Backward(slices.Sorted(maps.Keys(found.realDirs))) { // inner ones first
+		pairs = append(pairs, link+"/", found.realDirs[link]+"/")
+	}
+	inText := strings.NewReplacer(pairs...).Replace
+	follow := func(dir *string) {
+		if target, isLink := found.realDirs[*dir]; isLink {
+			*dir = target
+		}
+	}
+	for _, shared := range o.changes {
+		change := *shared
+		if follow(&change.Bundle); change.relocated != nil {
+			change.relocated = new(*change.relocated)
+			follow(&change.relocated.Bundle)
+		}
+		found.changes = append(found.changes, change)
+	}
+	for _, shared := range o.bundles {
+		change := *shared
+		follow(&change.Bundle)
+		found.bundles = append(found.bundles, change)
+	}
+	found.failures = slices.Clone(found.failures)
+	for i := range found.failures {
+		failure := &found.failures[i]
+		follow(&failure.Bundle)
+		failure.Errors = slices.Clone(failure.Errors)
+		for n, text := range failure.Errors {
+			failure.Errors[n] = inText(text)
+		}
+	}
+	for _, findings := range []*[]fielddiff.Finding{&found.findings, &found.warnings} {
+		*findings = slices.Clone(*findings)
+		for i, finding := range *findings {
+			(*findings)[i].Source.File, (*findings)[i].Text = inText(finding.Source.File), inText(finding.Text)
+		}
+	}
+	return found
+}

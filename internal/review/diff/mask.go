@@ -1,0 +1,175 @@
+package diff
+
+import (
+	"encoding/base64"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff/lcs"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/bundle"
+	"github.com/strata-krm/strata/internal/review/fielddiff"
+	"github.com/strata-krm/strata/internal/yaml/tree"
+)
+
+// varies stands for a value that differs between two renders of one side.
+const varies = "(varies)"
+
+// maskVarying masks what a second render gives differently, in the bundles whose resources differ between the sides.
+// Only that tells a change from a chart's randomness.
+// It returns the masked fields of the resources that both sides have.
+func (c *comparison) maskVarying(failed []string) []Masked {
+	var differing []bundle.Bundle
+	seen := map[*release]bool{}
+	for _, m := range c.matches {
+		for _, e := range []*entry{m.old, m.current} {
+			if !m.same && e != nil && !seen[e.in] {
+				seen[e.in], differing = true, append(differing, e.in.rendered)
+			}
+		}
+	}
+	old, current := c.pair.Again(differing)
+	if old == nil && current == nil {
+		return nil
+	}
+	maskEntries(c.old.entries, snapshotOf(old, failed).entries)
+	maskEntries(c.current.entries, snapshotOf(current, failed).entries)
+	c.matches = matchEntries(c.old.entries, c.current.entries) // a name may be masked
+	var found []Masked
+	for _, m := range c.matches {
+		if m.old != nil && m.current != nil && !m.current.in.hidden {
+			for _, path := range m.current.varyingFields() {
+				found = append(found, Masked{fielddiff.Resource(m.current.id), path})
+			}
+		}
+	}
+	return found
+}
+
+func maskEntries(first, second []entry) {
+	for at, twin := range twins(first, second) {
+		if e := &first[at]; twin != nil && !tree.Equal(twin.YNode(), e.item.YNode()) {
+			e.renders = []*yaml.RNode{e.item, twin}
+			e.item = yaml.NewRNode(masked(fielddiff.Resource(filters.IDOf(twin)), "", e.data(), twin.YNode()))
+			e.id = filters.IDOf(e.item)
+		}
+	}
+}
+
+// twins returns what each entry became in a second render, or nil. Those with random names are paired in order.
+func twins(first, second []entry) []*yaml.RNode {
+	type class struct{ bundle, kind string }
+	firstKeys, firstPlaces := index(first)
+	secondKeys, secondPlaces := index(second)
+	unpaired := map[class][]*yaml.RNode{}
+	for i, k := range secondKeys {
+		if _, paired := firstPlaces[k]; !paired {
+			c := class{second[i].in.dir, k.Kind}
+			unpaired[c] = append(unpaired[c], second[i].item)
+		}
+	}
+	found := make([]*yaml.RNode, len(first))
+	for i, k := range firstKeys {
+		if at, paired := secondPlaces[k]; paired {
+			found[i] = second[at].item
+		} else if c := (class{first[i].in.dir, k.Kind}); len(unpaired[c]) > 0 {
+			found[i], unpaired[c] = unpaired[c][0], unpaired[c][1:]
+		}
+	}
+	return found
+}
+
+// masked returns a, with varies wherever b differs from it.
+func masked(resource fielddiff.Resource, path tree.Path, a, b *yaml.Node) *yaml.Node {
+	switch {
+	case tree.Equal(a, b):
+		return a
+	case tree.IsMap(a) && tree.IsMap(b):
+		result, others := tree.Map(), tree.Fields(b)
+		for key, value := range tree.Pairs(a) {
+			result.Content = append(result.Content, key,
+				masked(resource, path.Key(key.Value), value, others[key.Value]))
+		}
+		return result
+	case tree.IsList(a) && tree.IsList(b) && len(a.Content) == len(b.Content):
+		result := tree.List()
+		for i, item := range a.Content {
+			result.Content = append(result.Content, masked(resource, path.Index(i), item, b.Content[i]))
+		}
+		return result
+	case fielddiff.IsEncoded(resource, path):
+		return tree.String(base64.StdEncoding.EncodeToString([]byte(maskedText(tree.Text(fielddiff.Decoded(a)),
+			tree.Text(fielddiff.Decoded(b))))))
+	default:
+		return tree.String(maskedText(tree.Text(a), tree.Text(b)))
+	}
+}
+
+var (
+	// Some lines of two random certificates are the same, and which ones is random too.
+	pemBlock = regexp.MustCompile(`(?s)-----BEGIN [A-Z0-9 ]+-----.*?-----END [A-Z0-9 ]+-----`)
+	lineKey  = regexp.MustCompile(`^[^=:]*[=:][ \t]*`)
+)
+
+// maskedText masks only the lines that differ, so that a change elsewhere in a file is still seen.
+func maskedText(a, b string) string {
+	withoutOwnBlocks := func(text, other string) []string {
+		return strings.Split(pemBlock.ReplaceAllStringFunc(text, func(block string) string {
+			if strings.Contains(other, block) {
+				return block
+			}
+			return varies
+		}), "\n")
+	}
+	if !strings.Contains(strings.TrimSuffix(a, "\n"), "\n") {
+		return varies
+	}
+	first, second := withoutOwnBlocks(a, b), withoutOwnBlocks(b, a)
+	var lines []string
+	done := 0
+	for _, hunk := range lcs.DiffLines(first, second) {
+		var hidden []string
+		for i, line := range first[hunk.Start:hunk.End] {
+			key := lineKey.FindString(line)
+			if twin := hunk.ReplStart + i; twin >= hunk.ReplEnd || !strings.HasPrefix(second[twin], key) {
+				key = ""
+			}
+			hidden = append(hidden, key+varies)
+		}
+		lines, done = append(append(lines, first[done:hunk.Start]...), slices.Compact(hidden)...), hunk.End
+	}
+	return strings.Join(append(lines, first[done:]...), "\n")
+}
+
+// varyingFields returns the paths at which the renders of an entry differ.
+func (e entry) varyingFields() []string {
+	var paths []string
+	if e.renders != nil {
+		for _, difference := range tree.Diff(e.item.YNode(), e.renders[0].YNode()) {
+			paths = append(paths, string(difference.Path))
+		}
+	}
+	return paths
+}
+
+// onceAgree reports whether some render of each side has the same value in a field. A
+// clock that ticks between two renders makes a field vary on one side only.
+func onceAgree(old, current entry, path string) bool {
+	steps, _ := tree.Path(path).Steps() // Diff wrote the path
+	valuesOf := func(e entry) (values []*yaml.Node) {
+		for _, item := range append([]*yaml.RNode{e.item}, e.renders...) {
+			_, value := tree.Follow(item.YNode(), steps)
+			values = append(values, value)
+		}
+		return values
+	}
+	others := valuesOf(current)
+	return slices.ContainsFunc(valuesOf(old), func(value *yaml.Node) bool {
+		return value != nil && slices.ContainsFunc(others, func(other *yaml.Node) bool {
+			return tree.Equal(value, other)
+		})
+	})
+}

@@ -151,7 +151,7 @@ func TestVerdictOnUpdateIsTheServers(t *testing.T) {
 	creatable.require(t, "updates to a resource that could be created", 20, 97, 0.5)
 }
 
-func isRefusedUpdate(problem validate.Problem) bool { return problem.Code == finding.RefusedUpdate }
+func isRefusedUpdate(problem finding.Finding) bool { return problem.Code == finding.RefusedUpdate }
 
 // makeLive applies item in a new namespace, and does to it what a controller would.
 func (s *judgingServer) makeLive(item *yaml.RNode, namespace string) error {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/bundle"
+	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/kube/nodes"
 	"github.com/strata-krm/strata/internal/model"
 	"github.com/strata-krm/strata/internal/review/explain"
@@ -72,7 +73,7 @@ func (f *explainFlags) run(command *cobra.Command, dir string) error {
 	if answer == nil {
 		return f.output.printFailure(command.OutOrStdout(), err)
 	}
-	said := remarks{Warnings: fielddiff.Warnings(result.Record.Warnings), Errors: fielddiff.Messages(err)}
+	said := remarks{Warnings: finding.As(finding.Warning, result.Record.Warnings), Errors: fielddiff.Messages(err)}
 	return errors.Join(err, f.output.print(command.OutOrStdout(), remarked{answer, said}))
 }
 

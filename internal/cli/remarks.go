@@ -5,14 +5,15 @@ import (
 	"io"
 	"strings"
 
+	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/report/view"
 	"github.com/strata-krm/strata/internal/review/fielddiff"
 )
 
 // remarks are what standard error has, for a reader who sees only a comment or a JSON file.
 type remarks struct {
-	Warnings []fielddiff.Finding `json:"warnings,omitempty"`
-	Errors   []string            `json:"errors,omitempty"`
+	Warnings []finding.Finding `json:"warnings,omitempty"`
+	Errors   []string          `json:"errors,omitempty"`
 }
 
 func (r remarks) Print(page *view.Page) {
@@ -29,7 +30,7 @@ func (r remarks) Print(page *view.Page) {
 		page.Heading(view.Count(len(r.Warnings), "warning"))
 	}
 	for _, warning := range r.Warnings {
-		page.Line(1, view.Alert, warning.String())
+		page.Line(1, view.Alert, warning.Error())
 	}
 }
 

@@ -1,12 +1,9 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"maps"
-	"slices"
 	"time"
 
 	"github.com/strata-krm/strata/filters"
@@ -16,30 +13,24 @@ import (
 	"github.com/strata-krm/strata/internal/review/check"
 )
 
-// tally gathers the messages of many clusters, so that each is said once.
-type tally struct {
-	clusters map[filters.Message][]string
-}
+// tally gathers the messages of many clusters for standard error.
+type tally struct{ finding.Fold }
 
 func (t *tally) add(messages []filters.Message, clusters []model.Cluster) {
-	if t.clusters == nil {
-		t.clusters = map[filters.Message][]string{}
+	names := make([]string, len(clusters))
+	for i, cluster := range clusters {
+		names[i] = cluster.String()
 	}
 	for _, message := range messages {
-		for _, cluster := range clusters {
-			t.clusters[message] = append(t.clusters[message], cluster.String())
-		}
+		t.Add(message, names...)
 	}
 }
 
 // messages returns them in the order of their places. Out of several clusters, each names those that it is for.
-func (t *tally) messages(total int) []filters.Message {
-	messages := slices.SortedFunc(maps.Keys(t.clusters), func(a, b filters.Message) int {
-		return cmp.Or(cmp.Compare(a.Source.File, b.Source.File), cmp.Compare(a.Source.Line, b.Source.Line),
-			cmp.Compare(a.Error(), b.Error()))
-	})
-	for i, message := range messages {
-		messages[i].Text += check.ForClusters(slices.Compact(slices.Sorted(slices.Values(t.clusters[message]))), total)
+func (t *tally) messages(total int) (messages []filters.Message) {
+	for _, folded := range t.List() {
+		folded.Text += check.ForClusters(folded.Clusters, total)
+		messages = append(messages, folded.Finding)
 	}
 	return messages
 }
@@ -69,7 +60,7 @@ func (w *warningTally) print(stderr io.Writer, total int) int {
 	warnings := w.warnings.messages(total)
 	printWarnings(stderr, warnings)
 	printNotes(stderr, w.notes.messages(total))
-	fmt.Fprint(stderr, finding.AcceptedLine(len(w.accepted.clusters)))
+	fmt.Fprint(stderr, finding.AcceptedLine(w.accepted.Len()))
 	return len(warnings)
 }
 

@@ -1,3 +1,3 @@
-// Package finding holds the one type of every fault, warning and note, and their codes.
-// Users accept findings by their codes, so a code never changes. docs/findings.md lists them all.
+// Package finding holds the one type of all faults, warnings and notes, the fold that says each once for
+// many clusters, and the codes that rendering gives. The registry in internal/review/check/rules describes each code.
 package finding

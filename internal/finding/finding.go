@@ -11,17 +11,29 @@ import (
 // Finding is a fault, a warning or a note. It never holds a Secret's value.
 // Code that sees only a document gives a line and a field; its caller adds the file and the resource.
 type Finding struct {
-	Source   Position
-	Resource ID
-	// Field is a path such as spec.containers[name=app].image.
-	Field string
-	// Text gives the cause and, where there is one, the fix.
-	Text string
 	// Code names the kind of a warning, or of an error that a check found, such as "stale-name".
 	// Input that cannot be rendered has none.
-	Code string
+	Code string `json:"code,omitempty"`
+	// Severity is set by a check or a report. While rendering, a fault is an error and a warning is in the record.
+	Severity Severity `json:"severity"`
+	// Text gives the cause and, where there is one, the fix.
+	Text     string   `json:"text"`
+	Source   Position `json:"source,omitzero"`
+	Resource ID       `json:"resource,omitzero"`
+	// Field is a path such as spec.containers[name=app].image.
+	Field string `json:"field,omitempty"`
+
+	// Bundle is the ID of the bundle that it is about, if that is known.
+	Bundle string `json:"-"`
+	// Target is the object that the resource needs and does not get.
+	Target ID `json:"-"`
+	// Suggestion is the name that was probably meant. Text offers it.
+	Suggestion string `json:"-"`
+	// Cause tells it from other findings of its code at its field. Unlike Text, it has no hint, and nothing
+	// that differs between two renders, or between the sides of a change that leaves the fault as it is.
+	Cause string `json:"-"`
 	// Node is the one at fault, until the finding is placed. A patch may have brought it from another file.
-	Node *yaml.Node
+	Node *yaml.Node `json:"-"`
 }
 
 // WithCode returns f with a code.

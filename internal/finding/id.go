@@ -2,7 +2,10 @@ package finding
 
 // ID identifies a resource, whatever its API version.
 type ID struct {
-	Group, Kind, Namespace, Name string
+	Group     string `json:"group,omitempty"`
+	Kind      string `json:"kind"`
+	Namespace string `json:"namespace,omitempty"`
+	Name      string `json:"name"`
 }
 
 // String returns Kind/namespace/name, without the parts that are empty.

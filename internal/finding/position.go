@@ -8,11 +8,11 @@ import (
 // Position is a place in the input.
 type Position struct {
 	// File is the path of the file, if it is known.
-	File string
+	File string `json:"file,omitempty"`
 	// Stream names what Line counts in, such as "stdin", when that is not File.
-	Stream string
+	Stream string `json:"stream,omitempty"`
 	// Line starts at 1, and is 0 if it is not known.
-	Line int
+	Line int `json:"line,omitempty"`
 }
 
 // At returns the place of another line of the same text. Line 0 leaves p as it is.
@@ -28,6 +28,9 @@ func (p Position) Whole() Position {
 	p.Line = 0
 	return p
 }
+
+// IsGenerated reports whether Line counts in the output of a chart or a kustomization, and not in File.
+func (p Position) IsGenerated() bool { return p.File != "" && p.Stream != "" && p.Stream != "stdin" }
 
 // String returns "file:line", or "file (stream:line)" for an item of a stream.
 func (p Position) String() string {

@@ -3,7 +3,6 @@ package fleetapi
 import (
 	"errors"
 	"slices"
-	"strconv"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -103,7 +102,7 @@ func explainUnknown(keys []finding.Finding) {
 			key.Text = "counts only in a customization, so the bundle is deployed, as in Fleet"
 		case isInSelector(tree.Path(key.Field)):
 			key.Text += " (Fleet would ignore it, and match more clusters)"
-		case !strings.HasSuffix(key.Text, "?"):
+		case key.Suggestion == "":
 			key.Text = "unknown field; it is ignored, as in Fleet"
 		}
 	}
@@ -112,9 +111,8 @@ func explainUnknown(keys []finding.Finding) {
 // respell mends the keys below n, which stands at path, that differ from a known one only in case. Fleet reads those.
 func respell(n *yaml.Node, path tree.Path, unknown []finding.Finding) (changed bool) {
 	for _, fault := range unknown {
-		_, suggestion, _ := strings.Cut(strings.TrimSuffix(fault.Text, "?"), "did you mean ")
-		known, err := strconv.Unquote(suggestion)
-		if err != nil {
+		known := fault.Suggestion
+		if known == "" {
 			continue
 		}
 		below := strings.TrimPrefix(strings.TrimPrefix(fault.Field, string(path)), ".")

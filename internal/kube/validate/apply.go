@@ -67,7 +67,7 @@ var applySchema = sync.OnceValue(func() managedfields.TypeConverter {
 
 // repeatedElements finds the lists that server-side apply cannot merge, since two elements
 // have one key. Validation lets some of them through, such as a variable that is listed twice.
-func repeatedElements(doc *document) (problems []Problem) {
+func repeatedElements(doc *document) (problems []finding.Finding) {
 	if !mayRepeat(doc.root.node) { // the schema is slow to load
 		return nil
 	}

@@ -29,7 +29,7 @@ func builtinKind(gvk schema.GroupVersionKind) (builtin, bool) {
 
 func (b builtin) strategy() strategy { return b.rules }
 
-func (b builtin) decode(doc *document) (object, []Problem) {
+func (b builtin) decode(doc *document) (object, []finding.Finding) {
 	versioned := must(legacyscheme.Scheme.New(doc.kind))
 	unread := doc.decode(doc.root, versioned)
 	legacyscheme.Scheme.Default(versioned)
@@ -40,7 +40,7 @@ func (b builtin) decode(doc *document) (object, []Problem) {
 	return obj, unread
 }
 
-func (b builtin) apply(old, doc *document) (live, applied object, unread []Problem) {
+func (b builtin) apply(old, doc *document) (live, applied object, unread []finding.Finding) {
 	if _, known := builtinKind(old.kind); !known || old.kind.GroupKind() != doc.kind.GroupKind() {
 		return nil, nil, nil
 	}

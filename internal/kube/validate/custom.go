@@ -19,6 +19,7 @@ import (
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
@@ -65,7 +66,9 @@ func compile(crd *apiextensions.CustomResourceDefinition, version string) *custo
 
 func (c *custom) strategy() strategy { return c.rules }
 
-func (c *custom) decode(doc *document) (object, []Problem) { return c.read(doc, c.withoutNulls(doc)) }
+func (c *custom) decode(doc *document) (object, []finding.Finding) {
+	return c.read(doc, c.withoutNulls(doc))
+}
 
 func (c *custom) withoutNulls(doc *document) map[string]any {
 	fields := doc.fields()
@@ -78,9 +81,9 @@ func (c *custom) withoutNulls(doc *document) map[string]any {
 func hasNull(n *yaml.Node) bool { return tree.IsNull(n) || slices.ContainsFunc(n.Content, hasNull) }
 
 // read makes an object of fields, which are those of doc.
-func (c *custom) read(doc *document, fields map[string]any) (object, []Problem) {
+func (c *custom) read(doc *document, fields map[string]any) (object, []finding.Finding) {
 	var metadata metav1.ObjectMeta
-	var unread []Problem
+	var unread []finding.Finding
 	for key, value := range tree.Pairs(doc.root.node) { // locate would index the top level of every valid resource
 		if key.Value == "metadata" {
 			unread = doc.decode(doc.root.field(key, value), &metadata)
@@ -103,7 +106,7 @@ func (c *custom) read(doc *document, fields map[string]any) (object, []Problem) 
 }
 
 // unknownField reports the field at a place, with the nearest name that the schema has there.
-func (c *custom) unknownField(at place) Problem {
+func (c *custom) unknownField(at place) finding.Finding {
 	steps, _ := at.path.Steps()
 	holder, name := c.schema, ""
 	for i, step := range steps {
@@ -122,7 +125,7 @@ func (c *custom) unknownField(at place) Problem {
 }
 
 // apply merges nothing: the defaults that the live resource would keep are those that doc gets anyway.
-func (c *custom) apply(old, doc *document) (live, applied object, unread []Problem) {
+func (c *custom) apply(old, doc *document) (live, applied object, unread []finding.Finding) {
 	if old.kind.GroupKind() != doc.kind.GroupKind() || old.kind != doc.kind && c.byWebhook {
 		return nil, nil, nil
 	}

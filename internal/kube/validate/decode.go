@@ -20,7 +20,7 @@ import (
 // decode fills into from the value at a place as the server's strict decoder would, and reports
 // what into cannot hold. That decoder stops at the first value of a wrong type and gives no path
 // for it, and the way through JSON costs more than all the rules, so it reads only single values here.
-func (d *document) decode(at place, into any) []Problem {
+func (d *document) decode(at place, into any) []finding.Finding {
 	reader := decoder{doc: d, start: at}
 	reader.fill(at.node, reflect.ValueOf(into).Elem())
 	return reader.problems
@@ -33,7 +33,7 @@ type decoder struct {
 	trail []int
 	// lenient is set inside a value where the server drops unknown fields in silence.
 	lenient  bool
-	problems []Problem
+	problems []finding.Finding
 }
 
 func (d *decoder) here() place {

@@ -25,7 +25,7 @@ type definition struct{ load func() loadedCRD }
 
 type loadedCRD struct {
 	crd    *apiextensions.CustomResourceDefinition
-	unread []Problem
+	unread []finding.Finding
 	errs   field.ErrorList
 	// fault is a reason why the server would not create the CRD, even with lenient field validation.
 	fault string
@@ -76,9 +76,9 @@ func namesCostlyRule(err *field.Error) bool {
 }
 
 // problemsAt returns the CRD's own problems, at their places in one of its copies.
-func (d *definition) problemsAt(doc *document) []Problem {
+func (d *definition) problemsAt(doc *document) []finding.Finding {
 	loaded := d.load()
-	var unread []Problem
+	var unread []finding.Finding
 	if len(loaded.unread) > 0 {
 		k, _ := builtinKind(crdKind)
 		_, unread = k.decode(doc)
@@ -91,12 +91,12 @@ func (d *definition) kindFor(doc *document) (*custom, Verdict) {
 	loaded := d.load()
 	if loaded.fault != "" {
 		text := fmt.Sprintf("the API server would refuse its CRD %s: %s", loaded.crd.Name, loaded.fault)
-		return nil, Verdict{Problems: []Problem{doc.locate("kind").problem(finding.InvalidCRD, text)}}
+		return nil, Verdict{Problems: []finding.Finding{doc.locate("kind").problem(finding.InvalidCRD, text)}}
 	}
 	if compiled := loaded.served[doc.kind.Version]; compiled != nil {
 		return compiled(), Verdict{}
 	}
 	text := fmt.Sprintf("the CRD %s does not serve version %q; %s",
 		loaded.crd.Name, doc.kind.Version, structs.Suggest(doc.kind.Version, slices.Collect(maps.Keys(loaded.served))))
-	return nil, Verdict{Checked: true, Problems: []Problem{doc.locate("apiVersion").problem(finding.UnservedAPI, text)}}
+	return nil, Verdict{Checked: true, Problems: []finding.Finding{doc.locate("apiVersion").problem(finding.UnservedAPI, text)}}
 }

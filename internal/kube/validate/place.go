@@ -5,6 +5,7 @@ import (
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
@@ -43,8 +44,11 @@ type place struct {
 	absent bool
 }
 
-func (p place) problem(code, text string) Problem {
-	return Problem{Code: code, Field: p.path, Node: p.node, Line: p.line, Text: text}
+// problem is one reason why the server would refuse a request. Its text never holds a Secret's value.
+func (p place) problem(code, text string) finding.Finding {
+	return finding.Finding{
+		Code: code, Source: finding.Position{Line: p.line}, Field: string(p.path), Node: p.node, Text: text, Cause: text,
+	}
 }
 
 func (p place) field(key, value *yaml.Node) place {
@@ -91,8 +95,8 @@ func (d *document) entries(p place) entries {
 	return found
 }
 
-func (d *document) has(path tree.Path) bool {
-	steps, _ := path.Steps()
+func (d *document) has(field string) bool {
+	steps, _ := tree.Path(field).Steps()
 	_, found := tree.Follow(d.root.node, steps)
 	return found != nil
 }

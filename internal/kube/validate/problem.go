@@ -12,28 +12,13 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/internal/finding"
-	"github.com/strata-krm/strata/internal/yaml/structs"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
-// Problem is one reason why the server would refuse a request.
-type Problem struct {
-	// Code is one of internal/finding.
-	Code string
-	// Field names the elements of lists where it can, as in spec.containers[name=app].image.
-	Field tree.Path
-	// Node is the field's value or, if the field is absent, the nearest value that would hold it.
-	Node *yaml.Node
-	// Line is that of Node's key.
-	Line int
-	// Text never holds a Secret's value.
-	Text string
-}
-
 // problems joins what could not be read with what validation refused, and says each fault once.
-func (d *document) problems(unread []Problem, errs field.ErrorList) []Problem {
+func (d *document) problems(unread []finding.Finding, errs field.ErrorList) []finding.Finding {
 	problems := slices.Clone(unread)
-	var ofAbsent []Problem
+	var ofAbsent []finding.Finding
 	said, mistyped := map[string]bool{}, map[*yaml.Node]bool{}
 	for _, problem := range unread {
 		mistyped[problem.Node] = mistyped[problem.Node] || problem.Code == finding.WrongType
@@ -50,9 +35,10 @@ func (d *document) problems(unread []Problem, errs field.ErrorList) []Problem {
 		}
 	}
 	// A default may be the copy of a bad value, as a Service's targetPort is of its port.
-	problems = append(problems, slices.DeleteFunc(ofAbsent, func(p Problem) bool { return said[p.Text] })...)
-	slices.SortFunc(problems, func(a, b Problem) int {
-		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Field, b.Field), cmp.Compare(a.Text, b.Text))
+	problems = append(problems, slices.DeleteFunc(ofAbsent, func(p finding.Finding) bool { return said[p.Text] })...)
+	slices.SortFunc(problems, func(a, b finding.Finding) int {
+		return cmp.Or(cmp.Compare(a.Source.Line, b.Source.Line), cmp.Compare(a.Field, b.Field),
+			cmp.Compare(a.Text, b.Text))
 	})
 	return slices.Compact(problems)
 }
@@ -72,7 +58,7 @@ var (
 	quotedWord = regexp.MustCompile(`"([^"]*)"`)
 )
 
-func (d *document) problemOf(at place, err *field.Error) Problem {
+func (d *document) problemOf(at place, err *field.Error) finding.Finding {
 	// A schema's text starts with the path by index, which would differ after a list is reordered.
 	detail := noise.ReplaceAllString(strings.TrimPrefix(err.Detail, err.Field+" in body "), "")
 	if match := schemaMismatch.FindStringSubmatch(detail); match != nil {
@@ -81,7 +67,8 @@ func (d *document) problemOf(at place, err *field.Error) Problem {
 	if err.Type == field.ErrorTypeInternal && err.Field == wholeResource {
 		return at.problem(finding.ValidatorFault, detail)
 	}
-	text, suggestion := strings.ToLower(err.Type.String()), ""
+	verdict := strings.ToLower(err.Type.String())
+	text, code, suggestion := verdict, finding.InvalidField, ""
 	switch value, scalar := refusedScalar(err); {
 	case d.isSecret() && !strings.HasPrefix(string(at.path), "metadata"):
 		if err.BadValue == "<secret contents redacted>" {
@@ -89,12 +76,20 @@ func (d *document) problemOf(at place, err *field.Error) Problem {
 		}
 	case scalar && quotesValue(err.Type):
 		text += quoted(value)
-		suggestion = nearest(fmt.Sprint(value), d.choices(err))
+		refused, choices := fmt.Sprint(value), finding.NamesOf(d.choices(err))
+		if refused != "" && !choices.Has(refused) {
+			suggestion = choices.Nearest(refused)
+		}
+		if strings.Contains(refused, "${") {
+			code = finding.Placeholder
+		}
 	}
 	if detail = strings.TrimPrefix(detail, text+": "); detail != "" {
 		text += ": " + detail
 	}
-	return at.problem(finding.InvalidField, text+suggestion)
+	problem := at.problem(code, text).Suggesting(suggestion)
+	problem.Cause = verdict + ": " + detail
+	return problem
 }
 
 // quotesValue reports whether an error of this type holds the value that was refused.
@@ -135,18 +130,10 @@ func (d *document) choices(err *field.Error) (values []string) {
 // volumeMount matches the name of a mount, and captures the path of its pod's spec.
 var volumeMount = regexp.MustCompile(`^(.*)\.\w+\[\d+\]\.volume(?:Mounts|Devices)\[\d+\]\.name$`)
 
-// nearest ends a text with the choice that value is a misspelling of, if there is one.
-func nearest(value string, choices []string) string {
-	suggestion := structs.Suggest(value, choices)
-	if value == "" || slices.Contains(choices, value) || !strings.HasSuffix(suggestion, "?") {
-		return ""
-	}
-	return "; " + suggestion
-}
-
-func unknownField(at place, name string, known []string) Problem {
+func unknownField(at place, name string, known []string) finding.Finding {
+	problem := at.problem(finding.UnknownField, "unknown field")
 	if len(known) == 0 {
-		return at.problem(finding.UnknownField, "unknown field")
+		return problem
 	}
-	return at.problem(finding.UnknownField, "unknown field; "+structs.Suggest(name, known))
+	return problem.Hinting(name, finding.NamesOf(known))
 }

@@ -12,6 +12,8 @@ import (
 	"k8s.io/apiserver/pkg/registry/rest"
 	"k8s.io/apiserver/pkg/storage/names"
 	"k8s.io/klog/v2"
+
+	"github.com/strata-krm/strata/internal/finding"
 )
 
 // object is a resource in the form that the server validates.
@@ -30,15 +32,15 @@ type strategy interface {
 type kind interface {
 	strategy() strategy
 	// decode reads doc and fills in its defaults. It reports what it cannot read, and goes on without it.
-	decode(doc *document) (object, []Problem)
+	decode(doc *document) (object, []finding.Finding)
 	// apply returns the live resource that old made, and what applying doc to it gives.
 	// The live one is nil if it cannot be known.
-	apply(old, doc *document) (live, applied object, unread []Problem)
+	apply(old, doc *document) (live, applied object, unread []finding.Finding)
 }
 
 // create and update take the steps of rest.BeforeCreate and rest.BeforeUpdate
 // one by one, since those flatten each error to a text that quotes the value.
-func create(k kind, doc *document) []Problem {
+func create(k kind, doc *document) []finding.Finding {
 	obj, unread := k.decode(doc)
 	return doc.problems(unread, createErrors(k, doc.kind, obj))
 }
@@ -48,7 +50,7 @@ func createErrors(k kind, gvk schema.GroupVersionKind, obj object) field.ErrorLi
 	return append(errs, rest.ValidateCreate(ctx, obj, k.strategy())...)
 }
 
-func update(k kind, old, doc *document) []Problem {
+func update(k kind, old, doc *document) []finding.Finding {
 	live, obj, unread := k.apply(old, doc)
 	if live == nil {
 		return create(k, doc)

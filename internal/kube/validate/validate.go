@@ -55,8 +55,9 @@ func (v *Validator) With(items []*yaml.RNode) Server {
 type Verdict struct {
 	// Checked is false if there is no schema to judge by. Such a resource has not passed.
 	Checked bool
-	// Problems are sorted by line.
-	Problems []Problem
+	// Problems are sorted by line. The Node of each is its field's value or, if the field is absent,
+	// the nearest value that would hold it.
+	Problems []finding.Finding
 }
 
 // Schema identifies the CRD that judges a resource, by its content. Servers
@@ -74,7 +75,7 @@ func (s Server) Schema(item *yaml.RNode) Schema {
 
 // Create judges item as a new resource, with strict field validation.
 func (s Server) Create(item *yaml.RNode) Verdict {
-	return s.judge(item, func(k kind, doc *document) []Problem {
+	return s.judge(item, func(k kind, doc *document) []finding.Finding {
 		if kindOf(item) == crdKind {
 			return s.validator.definitionLike(item.YNode()).problemsAt(doc)
 		}
@@ -85,7 +86,7 @@ func (s Server) Create(item *yaml.RNode) Verdict {
 // Update judges a server-side apply of item over the live resource that old made.
 // A problem that item does not have by itself has the code finding.RefusedUpdate.
 func (s Server) Update(old, item *yaml.RNode) Verdict {
-	return s.judge(item, func(k kind, doc *document) []Problem {
+	return s.judge(item, func(k kind, doc *document) []finding.Finding {
 		oldDoc := newDocument(old.YNode())
 		problems := update(k, oldDoc, doc)
 		if len(problems) == 0 {
@@ -117,14 +118,14 @@ func (s Server) Update(old, item *yaml.RNode) Verdict {
 
 // mends reports whether a field that kept a resource from being created is right afterwards.
 // Most clients let the server drop an unknown field, and a later tool may fill in a value that holds ${.
-func mends(before, after []Problem) bool {
-	return slices.ContainsFunc(before, func(fault Problem) bool {
+func mends(before, after []finding.Finding) bool {
+	return slices.ContainsFunc(before, func(fault finding.Finding) bool {
 		return fault.Code != finding.UnknownField && !strings.Contains(fault.Node.Value, "${") &&
-			!slices.ContainsFunc(after, func(p Problem) bool { return p.Field == fault.Field })
+			!slices.ContainsFunc(after, func(p finding.Finding) bool { return p.Field == fault.Field })
 	})
 }
 
-func (s Server) judge(item *yaml.RNode, request func(kind, *document) []Problem) (verdict Verdict) {
+func (s Server) judge(item *yaml.RNode, request func(kind, *document) []finding.Finding) (verdict Verdict) {
 	doc := newDocument(item.YNode())
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -132,7 +133,7 @@ func (s Server) judge(item *yaml.RNode, request func(kind, *document) []Problem)
 			if !doc.isSecret() {
 				text += fmt.Sprintf(": %v", cause)
 			}
-			verdict = Verdict{Problems: []Problem{doc.root.problem(finding.ValidatorFault, text)}}
+			verdict = Verdict{Problems: []finding.Finding{doc.root.problem(finding.ValidatorFault, text)}}
 		}
 	}()
 	if k, found := builtinKind(kindOf(item)); found {

@@ -35,7 +35,7 @@ func describe(item *yaml.RNode, verdict validate.Verdict) string {
 		text.WriteString("  unchecked\n")
 	}
 	for _, p := range verdict.Problems {
-		fmt.Fprintf(&text, "  %d: %s: %s (%s)\n", p.Line-item.YNode().Line+1, p.Field, p.Text, p.Code)
+		fmt.Fprintf(&text, "  %d: %s: %s (%s)\n", p.Source.Line-item.YNode().Line+1, p.Field, p.Text, p.Code)
 	}
 	return text.String()
 }
@@ -138,7 +138,7 @@ func FuzzVerdict(f *testing.F) {
 			return
 		}
 		for _, problem := range slices.Concat(server.Create(item).Problems, server.Update(item, item).Problems) {
-			if _, err := problem.Field.Steps(); err != nil || problem.Code == finding.ValidatorFault {
+			if _, err := tree.Path(problem.Field).Steps(); err != nil || problem.Code == finding.ValidatorFault {
 				t.Errorf("%s: %s", problem.Field, problem.Text)
 			}
 		}

@@ -11,7 +11,10 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/bundle"
+	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/model"
+	"github.com/strata-krm/strata/internal/review/check/history"
+	"github.com/strata-krm/strata/internal/review/check/rules"
 	"github.com/strata-krm/strata/internal/testkit"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
@@ -28,11 +31,12 @@ const (
   storage: true, schema: {openAPIV3Schema: {type: object, properties: {size: {type: integer, maximum: %d}}}}}]}}`
 )
 
-func subjectOf(t testkit.Fataler, documents ...string) Subject {
-	return Subject{Items: testkit.Items(t, strings.Join(documents, "\n---\n"))}
+func sideOf(t testkit.Fataler, c *Checker, documents ...string) Side {
+	items := testkit.Items(t, strings.Join(documents, "\n---\n"))
+	return Side{Inspection: c.Inspect(resultOf(items, &filters.Record{}), model.Cluster{})}
 }
 
-func summaryOf(findings []Finding) string {
+func summaryOf(findings []finding.Finding) string {
 	var lines []string
 	for _, found := range findings {
 		lines = append(lines, fmt.Sprint(found.Severity, " ", found.Code, " ", found.Resource))
@@ -40,14 +44,7 @@ func summaryOf(findings []Finding) string {
 	return strings.Join(lines, "; ")
 }
 
-func judged(c *Checker) (count int) {
-	for range c.verdicts.Range {
-		count++
-	}
-	return count
-}
-
-func TestBrought(t *testing.T) {
+func TestNewFindings(t *testing.T) {
 	ports := func(list string) string { return fmt.Sprintf(service, list) }
 	for name, c := range map[string]struct {
 		old, current []string
@@ -58,6 +55,10 @@ func TestBrought(t *testing.T) {
 			[]string{pod, settings},
 			[]string{pod, strings.Replace(settings, "level", "other", 1)},
 			"warning missing-key Pod/web",
+		},
+		"a missing target that is no longer optional": {
+			[]string{strings.Replace(pod, "key: level", "key: level, optional: true", 1)}, []string{pod},
+			"warning missing-target Pod/web",
 		},
 		"a target that was missing before": {[]string{pod}, []string{pod, ports("{port: 80}")}, ""},
 		"a new invalid resource":           {nil, []string{ports("")}, "error invalid-field Service/web"},
@@ -76,17 +77,20 @@ func TestBrought(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			brought := New(Options{}).Brought(subjectOf(t, c.old...), subjectOf(t, c.current...))
+			checker := New(Options{})
+			brought := NewFindings(sideOf(t, checker, c.old...), sideOf(t, checker, c.current...))
 			testkit.Same(t, summaryOf(brought), c.want)
 		})
 	}
 }
 
-func TestBroughtJudgesOnlyWhatChanged(t *testing.T) {
+func TestALocalRuleSeesOnlyWhatHasChanged(t *testing.T) {
 	checker := New(Options{})
-	checker.Brought(subjectOf(t, pod, settings), subjectOf(t, pod, settings, fmt.Sprintf(service, "{port: 80}")))
-	if got := judged(checker); got != 1 {
-		t.Errorf("judged %d resources, want 1", got)
+	var seen []*rules.Resource
+	checker.Rules = rules.Registry{{Local: true, Run: func(p *rules.Pass) { seen = append(seen, p.Resources...) }}}
+	NewFindings(sideOf(t, checker, pod, settings), sideOf(t, checker, pod, settings, fmt.Sprintf(service, "{port: 80}")))
+	if len(seen) != 1 || seen[0].ID.Kind != "Service" {
+		t.Errorf("judged %d resources, want only the Service", len(seen))
 	}
 }
 
@@ -106,23 +110,8 @@ func render(t testkit.Fataler, files map[string]string, options bundle.Options) 
 	return result
 }
 
-func TestAResourceThatClustersShareIsJudgedOnce(t *testing.T) {
-	const clusters = 5
-	checker := New(Options{})
-	survey := checker.NewSurvey(nil)
-	for i := range clusters {
-		own := fmt.Sprintf(service, fmt.Sprintf("{port: %d}", 80+i))
-		shared := strings.Repeat("# shifted\n", i) + pod + "\n---\n" + settings
-		files := map[string]string{"all.yaml": shared, "own.yaml": own}
-		survey.Add(render(t, files, bundle.Options{}), []model.Cluster{{}})
-	}
-	if got, report := judged(checker), survey.Report(); got != clusters+2 || report.Resources != 3 || report.Fails() {
-		t.Errorf("judged %d resources, want %d; %s", got, clusters+2, report.Summary())
-	}
-}
-
 // What a resource was before its patches is not kept, but computed from the record.
-func TestUntouchedIsTheResourceBeforeItsPatches(t *testing.T) {
+func TestBeforeIsTheResourceBeforeItsPatches(t *testing.T) {
 	const resource = "{apiVersion: example.com/v1, kind: Pool, metadata: {name: small}, spec: %s}"
 	words := rapid.SampledFrom([]string{"a", "b", "c", "d"})
 	spec := rapid.Custom(func(t *rapid.T) string {
@@ -144,7 +133,7 @@ func TestUntouchedIsTheResourceBeforeItsPatches(t *testing.T) {
 		}
 		result := render(t, files, bundle.Options{Overlays: overlays})
 		item := result.Items()[0]
-		got := untouched(item, historyOf(result.Record).recent(item))
+		got := history.Of(result.Record).Before(item, history.IsOwn)
 		testkit.Same(t, withNamesSorted(got), withNamesSorted(testkit.Items(t, base)[0]))
 	})
 }

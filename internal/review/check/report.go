@@ -6,17 +6,18 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/kube/nodes"
 	"github.com/strata-krm/strata/internal/report/view"
 )
 
 // Report is what a check found. Its fields are the shape of its JSON.
 type Report struct {
-	Findings  []Entry     `json:"findings"`
-	Unchecked []Unchecked `json:"unchecked"`
+	Findings  []finding.Folded `json:"findings"`
+	Unchecked []Unchecked      `json:"unchecked"`
 	// Notes say what charts would ask the cluster.
-	Notes    []Entry `json:"notes,omitempty"`
-	Accepted int     `json:"accepted"`
+	Notes    []finding.Folded `json:"notes,omitempty"`
+	Accepted int              `json:"accepted"`
 	// Resources counts a resource once, however many clusters get it. The unchecked are among them.
 	Resources int `json:"resources"`
 	Clusters  int `json:"clusters"`
@@ -44,7 +45,7 @@ func (r Report) Fails() bool { return r.errors() > 0 || r.Strict && len(r.Findin
 func (r Report) errors() int {
 	count := 0
 	for _, entry := range r.Findings {
-		if entry.isError() {
+		if isError(entry.Finding) {
 			count++
 		}
 	}
@@ -77,10 +78,10 @@ func (r Report) Print(page *view.Page) {
 		}
 		page.Heading(heading)
 	}
-	for _, isError := range []bool{true, false} {
+	for _, errors := range []bool{true, false} {
 		for _, entry := range r.Findings {
-			if entry.isError() == isError {
-				page.Line(0, view.Plain, entry.Severity+": "+entry.Message().Error()+r.forClusters(entry.Clusters))
+			if isError(entry.Finding) == errors {
+				page.Line(0, view.Plain, string(entry.Severity)+": "+entry.Counted().Error()+r.forClusters(entry.Clusters))
 			}
 		}
 	}
@@ -97,7 +98,7 @@ func (r Report) Print(page *view.Page) {
 		page.Heading("Unchecked, for want of a cluster")
 	}
 	for _, note := range r.Notes {
-		page.Line(1, view.Plain, note.Message().Error()+r.forClusters(note.Clusters))
+		page.Line(1, view.Plain, note.Counted().Error()+r.forClusters(note.Clusters))
 	}
 	if len(r.Commands) > 0 {
 		page.Heading(nodes.CommandsAdvice)

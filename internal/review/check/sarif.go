@@ -3,10 +3,12 @@ package check
 import (
 	"cmp"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/review/check/rules"
 )
 
 // SARIF is a log in SARIF 2.1.0, with the properties that GitHub's code scanning reads.
@@ -68,13 +70,13 @@ type sarifLocation struct {
 func (r Report) SARIF(version string, fileFor func(filters.Source) (file string, own bool)) SARIF {
 	run := sarifRun{Results: []sarifResult{}}
 	run.Properties.Unchecked, run.Properties.Accepted = r.Unchecked, r.Accepted
-	rules := []sarifRule{}
+	registry, described := rules.All(), []sarifRule{}
 	for _, entry := range r.Findings {
-		at := slices.IndexFunc(rules, func(rule sarifRule) bool { return rule.ID == entry.Code })
+		at := slices.IndexFunc(described, func(rule sarifRule) bool { return rule.ID == entry.Code })
 		if at < 0 {
-			at, rules = len(rules), append(rules, ruleOf(entry.Code))
+			at, described = len(described), append(described, describe(registry.Lookup(entry.Code)))
 		}
-		message := entry.Message().WithCode("")
+		message := entry.Counted().WithCode("")
 		file, own := fileFor(message.Source)
 		var location sarifLocation
 		location.Physical.Artifact.URI = (&url.URL{Path: file}).String()
@@ -85,18 +87,22 @@ func (r Report) SARIF(version string, fileFor func(filters.Source) (file string,
 		}
 		text := escapeSARIF(message.Error() + r.forClusters(entry.Clusters))
 		run.Results = append(run.Results,
-			sarifResult{entry.Code, at, entry.Severity, sarifText{text}, []sarifLocation{location}})
+			sarifResult{entry.Code, at, string(entry.Severity), sarifText{text}, []sarifLocation{location}})
 	}
-	run.Tool.Driver = sarifDriver{"strata", version, rules}
+	run.Tool.Driver = sarifDriver{"strata", version, described}
 	return SARIF{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}}
 }
 
-func ruleOf(code string) sarifRule {
+var markdownLink = regexp.MustCompile(`\[([^\]]+)\]\([^)]+\)`)
+
+// describe leaves the links of a rule's text out, which lead to other pages of the manual.
+func describe(rule rules.Rule) sarifRule {
+	plain := func(text string) sarifText {
+		return sarifText{escapeSARIF(markdownLink.ReplaceAllString(text, "$1")) + "."}
+	}
 	return sarifRule{
-		ID:               code,
-		ShortDescription: sarifText{strings.ReplaceAll(code, "-", " ")},
-		FullDescription:  sarifText{"A finding of strata check with the code " + code + "."},
-		Help:             sarifText{"Strata's docs/findings.md has an example of " + code + " and its remedy."},
+		ID: rule.Code, ShortDescription: sarifText{strings.ReplaceAll(rule.Code, "-", " ")},
+		FullDescription: plain(rule.Doc), Help: plain(rule.Remedy),
 	}
 }
 

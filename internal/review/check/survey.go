@@ -2,7 +2,7 @@ package check
 
 import (
 	"cmp"
-	"fmt"
+	"maps"
 	"slices"
 	"sync"
 
@@ -15,6 +15,7 @@ import (
 	"github.com/strata-krm/strata/internal/kube/nodes"
 	"github.com/strata-krm/strata/internal/kube/validate"
 	"github.com/strata-krm/strata/internal/model"
+	"github.com/strata-krm/strata/internal/review/check/rules"
 )
 
 // Survey checks the results of many clusters, and makes one Report of them. It is safe for concurrent use.
@@ -23,10 +24,10 @@ type Survey struct {
 	nodes   *nodes.Set
 
 	mutex                     sync.Mutex
-	findings, notes, accepted folder
+	findings, notes, accepted finding.Fold
 	displayNames              map[string]string
 	resources                 map[filters.ID]bool
-	unchecked                 map[apiKind]*folded
+	unchecked                 map[apiKind]uncheckedKind
 	clusters                  int
 	incomplete, strict        bool
 	commands                  []string
@@ -34,12 +35,19 @@ type Survey struct {
 
 type apiKind struct{ apiVersion, kind string }
 
+// uncheckedKind has the resources of a kind with no schema, and the clusters that get them.
+type uncheckedKind struct {
+	resources map[finding.ID]bool
+	clusters  map[string]bool
+}
+
 // NewSurvey returns a Survey that has seen no cluster. Without a set of nodes, it does not ask which of them get a pod.
 func (c *Checker) NewSurvey(set *nodes.Set) *Survey {
 	go validate.Prepare() // while the input is read
 	return &Survey{
-		checker: c, nodes: set,
-		displayNames: map[string]string{}, resources: map[filters.ID]bool{}, unchecked: map[apiKind]*folded{},
+		checker: c, nodes: set, findings: finding.Fold{ByCause: true},
+		notes: finding.Fold{ByCause: true}, accepted: finding.Fold{ByCause: true},
+		displayNames: map[string]string{}, resources: map[filters.ID]bool{}, unchecked: map[apiKind]uncheckedKind{},
 	}
 }
 
@@ -47,8 +55,8 @@ func (c *Checker) NewSurvey(set *nodes.Set) *Survey {
 func (s *Survey) Add(result *bundle.Result, clusters []model.Cluster) {
 	alike := map[string][]model.Cluster{}
 	for _, cluster := range clusters {
-		served := fmt.Sprint(s.checker.servedBy(cluster))
-		alike[served] = append(alike[served], cluster)
+		server := s.checker.ServerOf(cluster)
+		alike[server] = append(alike[server], cluster)
 	}
 	for _, clusters := range alike {
 		s.add(result, clusters)
@@ -56,46 +64,41 @@ func (s *Survey) Add(result *bundle.Result, clusters []model.Cluster) {
 }
 
 func (s *Survey) add(result *bundle.Result, clusters []model.Cluster) {
-	subject := Subject{Items: result.Items(), Record: result.Record, Cluster: clusters[0]}
-	for _, b := range result.Bundles {
-		if b.Err != nil {
-			subject.Unrendered = append(subject.Unrendered, b.Namespace)
-		}
-	}
-	resources, refusals := deployable(result.Shown()), refusalsOf(result)
-	findings, unchecked := s.checker.inspect(subject).all(resources)
+	in := s.checker.Inspect(result, clusters[0])
+	resources, refusals := in.Shown(), refusalsOf(result)
+	outcome := in.Run(in.Rules, resources)
 	review, err := s.reviewNodes(result)
 	// An invalid DaemonSet has no placement, and is reported already.
-	if !slices.ContainsFunc(findings, Finding.isError) {
+	if !slices.ContainsFunc(outcome.Findings, isError) {
 		refusals = append(refusals, filters.Messages(err)...)
 	}
 	warnings := slices.Concat(result.Record.Warnings, result.Record.Accepted, review.Findings)
-	findings = append(findings, findingsOf(warnings)...)
+	findings := slices.Concat(outcome.Findings, in.Rules.OfRender(warnings))
 
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	names := s.addClusters(clusters)
 	s.commands = append(s.commands, review.Commands...)
-	s.incomplete = s.incomplete || len(subject.Unrendered) > 0
+	s.incomplete = s.incomplete || len(in.Unrendered) > 0
 	s.strict = s.strict || result.Record.Policy == filters.Strict
 	for _, refusal := range refusals {
-		s.findings.add(notRendered(refusal), names)
+		s.findings.Add(notRendered(refusal), names...)
 	}
 	for _, found := range findings {
 		switch {
-		case result.Record.Accepts(found.Message):
-			s.accepted.add(found, nil)
-		case found.Severity == Note:
-			s.notes.add(found, names)
+		case result.Record.Accepts(found):
+			s.accepted.Add(found)
+		case found.Severity == finding.Note:
+			s.notes.Add(found, names...)
 		default:
-			s.findings.add(found, names)
+			s.findings.Add(found, names...)
 		}
 	}
-	for _, item := range resources {
-		s.resources[filters.IDOf(item)] = true
+	for _, r := range resources {
+		s.resources[r.ID] = true
 	}
-	for _, item := range unchecked {
-		s.addUnchecked(item, names)
+	for _, r := range outcome.Unchecked {
+		s.addUnchecked(r, names)
 	}
 }
 
@@ -111,22 +114,6 @@ func (s *Survey) addClusters(clusters []model.Cluster) (names []string) {
 		}
 	}
 	return names
-}
-
-// findingsOf returns the warnings of a render as findings. Those that caution
-// against applying what render prints say nothing of whether a deployment will work.
-func findingsOf(warnings []filters.Message) []Finding {
-	var findings []Finding
-	for _, warning := range warnings {
-		switch warning.Code {
-		case finding.RemovalHook:
-		case finding.ChartNotice:
-			findings = append(findings, Finding{warning, Note})
-		default:
-			findings = append(findings, Finding{warning, Warning})
-		}
-	}
-	return findings
 }
 
 // reviewNodes asks which of the nodes get a pod of each DaemonSet that is shown and has overrides.
@@ -156,23 +143,27 @@ func refusalsOf(result *bundle.Result) []filters.Message {
 	return slices.DeleteFunc(filters.Messages(result.Err), isVerdict)
 }
 
-func notRendered(refusal filters.Message) Finding {
-	return Finding{refusal.WithCode(cmp.Or(refusal.Code, finding.NotRendered)), Error}
+func notRendered(refusal finding.Finding) finding.Finding {
+	refusal.Code, refusal.Severity = cmp.Or(refusal.Code, finding.NotRendered), finding.Error
+	return refusal
 }
 
-func (s *Survey) addUnchecked(item *yaml.RNode, clusters []string) {
-	kind := apiKind{manifest.APIVersion(item), manifest.Kind(item)}
-	if s.unchecked[kind] == nil {
-		s.unchecked[kind] = newFolded(0)
+func (s *Survey) addUnchecked(r *rules.Resource, clusters []string) {
+	kind := apiKind{manifest.APIVersion(r.Item), r.ID.Kind}
+	if _, known := s.unchecked[kind]; !known {
+		s.unchecked[kind] = uncheckedKind{map[finding.ID]bool{}, map[string]bool{}}
 	}
-	s.unchecked[kind].add(filters.IDOf(item), clusters)
+	s.unchecked[kind].resources[r.ID] = true
+	for _, cluster := range clusters {
+		s.unchecked[kind].clusters[cluster] = true
+	}
 }
 
 // Refused returns the report on faults that kept every cluster from being rendered.
 func Refused(err error) Report {
 	var s Survey
 	for _, refusal := range filters.Messages(err) {
-		s.findings.add(notRendered(refusal), nil)
+		s.findings.Add(notRendered(refusal))
 	}
 	return s.Report()
 }
@@ -182,8 +173,8 @@ func (s *Survey) Report() Report {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	report := Report{
-		Findings: s.findings.entries(), Unchecked: []Unchecked{}, Notes: s.notes.entries(),
-		Accepted: len(s.accepted.byKey), Resources: len(s.resources), Clusters: s.clusters,
+		Findings: s.findings.List(), Unchecked: []Unchecked{}, Notes: s.notes.List(),
+		Accepted: s.accepted.Len(), Resources: len(s.resources), Clusters: s.clusters,
 		DisplayNames: s.displayNames,
 		Incomplete:   s.incomplete, Commands: s.commands, Strict: s.strict,
 	}
@@ -195,4 +186,11 @@ func (s *Survey) Report() Report {
 		return cmp.Or(cmp.Compare(a.APIVersion, b.APIVersion), cmp.Compare(a.Kind, b.Kind))
 	})
 	return report
+}
+
+// sortedKeys never returns nil, which JSON would write as null.
+func sortedKeys[V any](set map[string]V) []string {
+	keys := slices.AppendSeq(make([]string, 0, len(set)), maps.Keys(set))
+	slices.Sort(keys)
+	return keys
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/report/view"
 )
 
@@ -117,10 +118,10 @@ func (r Report) printRemarks(page *view.Page, mark view.Mark, label string, rema
 	})
 }
 
-func (r Report) printFindings(page *view.Page, findings []Finding) {
+func (r Report) printFindings(page *view.Page, findings []finding.Folded) {
 	page.AtMost(2*maxUrgent, 1, func() {
-		for _, finding := range findings {
-			page.Line(1, view.Alert, finding.Severity, finding.String()+r.where(finding.Clusters))
+		for _, found := range findings {
+			page.Line(1, view.Alert, string(found.Severity), found.Counted().Error()+r.where(found.Clusters))
 		}
 	})
 }
@@ -139,11 +140,15 @@ func (r Report) where(clusters []string) string {
 
 // printOldWarnings is for a reader who does not see standard error.
 func (r Report) printOldWarnings(page *view.Page) {
-	brought := map[string]bool{}
-	for _, finding := range r.Findings {
-		brought[finding.String()] = true
+	brought := map[finding.Finding]bool{}
+	for _, found := range r.Findings {
+		for _, id := range append(found.Others, found.Resource) {
+			brought[finding.Finding{Source: found.Source, Resource: id, Field: found.Field, Code: found.Code}] = true
+		}
 	}
-	old := slices.DeleteFunc(slices.Clone(r.Warnings), func(warning Finding) bool { return brought[warning.String()] })
+	old := slices.DeleteFunc(slices.Clone(r.Warnings), func(w finding.Folded) bool {
+		return brought[finding.Finding{Source: w.Source, Resource: w.Resource, Field: w.Field, Code: w.Code}]
+	})
 	if page.WithFaults && len(old) > 0 {
 		page.Heading(view.Count(len(old), "warning") + " from before the change")
 		r.printFindings(page, old)

@@ -9,6 +9,7 @@ import (
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/filters/backref"
 	"github.com/strata-krm/strata/internal/bundle"
+	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/kube/validate"
 	"github.com/strata-krm/strata/internal/review/fielddiff"
 	"github.com/strata-krm/strata/internal/yaml/tree"
@@ -17,8 +18,9 @@ import (
 // comparer has what the comparisons of all clusters share.
 type comparer struct {
 	Options
-	finder   *backref.Finder
-	unplaced *strings.Replacer
+	finder                   *backref.Finder
+	oldPrefixes, newPrefixes []string
+	unplaced                 *strings.Replacer
 }
 
 // comparison compares the two results of some clusters.
@@ -38,7 +40,7 @@ type outcome struct {
 	bundles            []BundleChange
 	changes            []Change
 	masked             []Masked
-	findings, warnings []fielddiff.Finding
+	findings, warnings []finding.Finding
 	failures           []Failure
 	// realDirs has, by its directory, where each bundle lies that is reached through a link.
 	realDirs              map[string]string
@@ -54,20 +56,20 @@ func (shared comparer) compare(pair bundle.Pair) outcome {
 	reading.Go(func() { c.old = snapshotOf(pair.Old, failed) })
 	c.current = snapshotOf(pair.New, failed)
 	reading.Wait()
-	found.warnings, found.errors = fielddiff.Warnings(c.current.record.Warnings), otherFaults(pair.New)
+	found.warnings, found.errors = finding.As(finding.Warning, c.current.record.Warnings), otherFaults(pair.New)
 	found.strict = c.current.record.Policy == filters.Strict
 	found.needsClusters = c.cluster.Latest().Name == "" && slices.ContainsFunc(bundlesOf(pair.New), isCustomized)
-	c.reviewNodes(&found)
+	old, current := c.sides()
+	c.reviewNodes(old, current, &found)
 	if pair.Old == pair.New {
 		return found
 	}
 
 	var checking sync.WaitGroup
-	var findings []fielddiff.Finding
+	var findings []finding.Finding
 	c.matches = matchEntries(c.old.entries, c.current.entries)
-	old, current := c.subjects(failed) // before masking
-	checking.Go(func() { findings = shared.findings(old, current) })
-	c.server = sync.OnceValue(func() validate.Server { return shared.Checker.Server(current.Items) })
+	checking.Go(func() { findings = newFindings(old, current, failed) })
+	c.server = func() validate.Server { return current.Server }
 	found.masked = c.maskVarying(failed)
 	linkReleases(c.old.releases, c.current.releases, c.matches)
 	found.changes = c.changes()

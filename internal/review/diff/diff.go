@@ -37,7 +37,10 @@ func Compare(old, current Side, options Options) (Report, error) {
 		return Report{}, err
 	}
 	clusters := pairClusters(old.Clusters, current.Clusters)
-	shared := comparer{Options: options, finder: finder, unplaced: newUnplacer(old.Prefixes, current.Prefixes)}
+	shared := comparer{
+		Options: options, finder: finder, oldPrefixes: old.Prefixes, newPrefixes: current.Prefixes,
+		unplaced: newUnplacer(old.Prefixes, current.Prefixes),
+	}
 	all := newGatherer(clusters)
 	bundle.RenderPairs(old.Repository, current.Repository, clusters, func(pair bundle.Pair) {
 		found := shared.compare(pair)

@@ -127,7 +127,7 @@ func (c comparison) noteRefusal(change *Change, m match) {
 	}
 	for _, problem := range c.server().Update(m.old.item, m.current.item).Problems {
 		if problem.Code == finding.RefusedUpdate {
-			change.note(Immutable, "%s", filters.Message{Field: string(problem.Field), Text: problem.Text})
+			change.note(Immutable, "%s", filters.Message{Field: problem.Field, Text: problem.Text})
 		}
 	}
 }

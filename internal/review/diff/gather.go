@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/strata-krm/strata/internal/bundle"
+	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/review/fielddiff"
 )
 
@@ -93,31 +94,27 @@ func (g *gatherer) report() Report {
 			report.DisplayNames[name] = shown
 		}
 	}
-	var findings, warnings audiences[fielddiff.Finding]
+	findings, warnings := finding.Fold{ByCause: true}, finding.Fold{}
 	var masked audiences[Masked]
 	var errors audiences[string]
 	for _, o := range g.outcomes {
-		findings.add(o.clusters, o.rest.findings...)
-		warnings.add(o.clusters, o.rest.warnings...)
+		for _, found := range o.rest.findings {
+			findings.Add(found, o.clusters...)
+		}
+		for _, warning := range o.rest.warnings {
+			warnings.Add(warning, o.clusters...)
+		}
 		masked.add(nil, o.rest.masked...)
 		errors.add(nil, o.rest.errors...)
 		report.Commands = append(report.Commands, o.rest.commands...) // only one cluster has nodes
 		report.strict, report.needsClusters = report.strict || o.rest.strict, report.needsClusters ||
 			o.rest.needsClusters
 	}
-	report.Findings, report.Warnings = findingsOf(findings), findingsOf(warnings)
+	report.Findings, report.Warnings = findings.List(), warnings.List()
+	// errors first
+	slices.SortStableFunc(report.Findings, func(a, b finding.Folded) int { return cmp.Compare(a.Severity, b.Severity) })
 	report.Masked, report.Errors = masked.values, errors.values
 	return report
-}
-
-func findingsOf(all audiences[fielddiff.Finding]) []Finding {
-	var findings []Finding
-	for _, finding := range all.values {
-		findings = append(findings, Finding{finding, all.of(finding)})
-	}
-	// errors first
-	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(a.Severity, b.Severity) })
-	return findings
 }
 
 // audiences has distinct values in the order in which they came, each with its clusters.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/strata-krm/strata/internal/bundle"
-	"github.com/strata-krm/strata/internal/review/fielddiff"
+	"github.com/strata-krm/strata/internal/finding"
 )
 
 // realDirsOf returns where each linked bundle lies, unless that would give two bundles of a cluster one name.
@@ -69,10 +69,10 @@ func (o gathered) followed() outcome {
 			failure.Errors[n] = inText(text)
 		}
 	}
-	for _, findings := range []*[]fielddiff.Finding{&found.findings, &found.warnings} {
+	for _, findings := range []*[]finding.Finding{&found.findings, &found.warnings} {
 		*findings = slices.Clone(*findings)
-		for i, finding := range *findings {
-			(*findings)[i].Source.File, (*findings)[i].Text = inText(finding.Source.File), inText(finding.Text)
+		for i, f := range *findings {
+			(*findings)[i].Source.File, (*findings)[i].Text = inText(f.Source.File), inText(f.Text)
 		}
 	}
 	return found

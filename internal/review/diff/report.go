@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/review/fielddiff"
 )
 
@@ -18,8 +19,8 @@ type Report struct {
 	// Groups has each distinct change once, those for the most clusters first.
 	Groups []Group `json:"groups"`
 	// Findings are those that only the new side has. Warnings are all that its render gave, old ones too.
-	Findings []Finding `json:"findings,omitempty"`
-	Warnings []Finding `json:"warnings,omitempty"`
+	Findings []finding.Folded `json:"findings,omitempty"`
+	Warnings []finding.Folded `json:"warnings,omitempty"`
 	// Commands are the kubectl label commands that are due on the nodes.
 	Commands []string  `json:"commands,omitempty"`
 	Masked   []Masked  `json:"masked,omitempty"`
@@ -135,12 +136,6 @@ func hasNote(notes []Note, kind NoteKind) bool {
 func (c Change) has(kind NoteKind) bool { return hasNote(c.Notes, kind) }
 
 func (c Change) restartsPods() bool { return c.Rolls && (c.Nodes == nil || c.Nodes.Rolled > 0) }
-
-// Finding is a warning or an error, with the clusters that have it.
-type Finding struct {
-	fielddiff.Finding
-	Clusters []string `json:"clusters"`
-}
 
 // Masked is a field that differs between two renders of one side.
 type Masked struct {

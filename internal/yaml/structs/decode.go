@@ -4,7 +4,6 @@ package structs
 
 import (
 	"errors"
-	"fmt"
 	"iter"
 	"maps"
 	"reflect"
@@ -12,7 +11,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/internal/finding"
@@ -127,8 +125,8 @@ func (d *decoder) decodeStruct(n *yaml.Node, path tree.Path, into reflect.Value)
 			d.decode(value, path.Key(key.Value), field)
 			continue
 		}
-		hint := Suggest(key.Value, slices.Collect(maps.Keys(fields)))
-		d.unknown = append(d.unknown, tree.Errorf(key, path.Key(key.Value), "unknown field; %s", hint))
+		known := finding.NamesOf(slices.Collect(maps.Keys(fields)))
+		d.unknown = append(d.unknown, tree.Errorf(key, path.Key(key.Value), "unknown field").Hinting(key.Value, known))
 	}
 }
 
@@ -156,29 +154,5 @@ func setPosition(into reflect.Value, from *yaml.Node) {
 	}
 }
 
-const (
-	maxListed   = 20
-	maxCompared = 256 // the distance costs the product of the lengths
-)
-
 // Suggest ends a message about an unknown name: it offers the nearest known one, or lists them.
-func Suggest(name string, known []string) string {
-	known = slices.Compact(slices.Sorted(slices.Values(known)))
-	name = strings.ToLower(name[:min(len(name), maxCompared)])
-	nearest, distance := "", len(name)/3+2
-	for _, candidate := range known {
-		if d := levenshtein.ComputeDistance(name, strings.ToLower(candidate)); d < distance {
-			nearest, distance = candidate, d
-		}
-	}
-	switch {
-	case nearest != "":
-		return fmt.Sprintf("did you mean %q?", nearest)
-	case len(known) == 0:
-		return "there are none"
-	case len(known) > maxListed:
-		return fmt.Sprintf("there are %s and %d more", strings.Join(known[:maxListed], ", "), len(known)-maxListed)
-	default:
-		return "there are: " + strings.Join(known, ", ")
-	}
-}
+func Suggest(name string, known []string) string { return finding.NamesOf(known).Hint(name) }

@@ -1,7 +1,8 @@
-package check
+package rules
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"sync"
 
@@ -22,28 +23,28 @@ type verdictKey struct {
 	schema  validate.Schema
 }
 
-// judge returns the server's verdict on item. Its problems have no Node and no Line, since equal resources share them.
-func (in *inspection) judge(item *yaml.RNode) validate.Verdict {
-	schema := in.server.Schema(item)
+// judge returns the server's verdict on item. Its problems have no node and no line, since equal resources share them.
+func (in *Inspection) judge(item *yaml.RNode) validate.Verdict {
+	schema := in.Server.Schema(item)
 	if schema == (validate.Schema{}) { // a CRD says for itself which versions it serves
 		if why := in.served.refusal(item); why != "" {
-			unserved := validate.Problem{Code: finding.UnservedAPI, Field: "apiVersion", Text: why}
-			return validate.Verdict{Problems: []validate.Problem{unserved}}
+			unserved := finding.Finding{Code: finding.UnservedAPI, Field: "apiVersion", Text: why, Cause: why}
+			return validate.Verdict{Problems: []finding.Finding{unserved}}
 		}
 	}
 	key := verdictKey{tree.DigestOf(item.YNode()), schema}
-	shared, _ := in.checker.verdicts.LoadOrStore(key, sync.OnceValue(func() validate.Verdict {
-		verdict := in.server.Create(item)
+	shared, _ := in.verdicts.LoadOrStore(key, sync.OnceValue(func() validate.Verdict {
+		verdict := in.Server.Create(item)
 		verdict.Problems = slices.Clone(verdict.Problems)
 		for i := range verdict.Problems {
-			verdict.Problems[i].Node, verdict.Problems[i].Line = nil, 0
+			verdict.Problems[i].Node, verdict.Problems[i].Source.Line = nil, 0
 		}
 		return verdict
 	}))
 	return shared.(func() validate.Verdict)()
 }
 
-func (in *inspection) judgeAll(items []*yaml.RNode) []validate.Verdict {
+func (in *Inspection) judgeAll(items []*yaml.RNode) []validate.Verdict {
 	verdicts := make([]validate.Verdict, len(items))
 	parallel.Each(len(items), func(i int) { verdicts[i] = in.judge(items[i]) })
 	return verdicts
@@ -57,13 +58,16 @@ type servedAPIs struct {
 	extra []string
 }
 
+// ServerOf returns a text that is the same for two clusters only if their API servers judge alike.
+func (c *Checker) ServerOf(cluster model.Cluster) string { return fmt.Sprint(c.servedBy(cluster)) }
+
 func (c *Checker) servedBy(cluster model.Cluster) servedAPIs {
-	served := servedAPIs{extra: c.options.APIVersions}
+	served := servedAPIs{extra: c.Options.APIVersions}
 	if own, given := cluster.APIVersions(); given {
 		served.extra = own
 	}
 	// A version that cannot be read is refused where it is given.
-	served.release, _ = apis.ParseRelease(cmp.Or(cluster.KubeVersion(), c.options.KubeVersion))
+	served.release, _ = apis.ParseRelease(cmp.Or(cluster.KubeVersion(), c.Options.KubeVersion))
 	return served
 }
 

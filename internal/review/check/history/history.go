@@ -1,4 +1,6 @@
-package check
+// Package history reads the record of a render for rules: which changes made a resource what it is,
+// what it was before them, and which line set each of its fields.
+package history
 
 import (
 	"slices"
@@ -9,14 +11,15 @@ import (
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
-// history indexes the changes of a record by their items.
-type history struct {
+// History indexes the changes of a record by their items.
+type History struct {
 	record *filters.Record
 	byItem map[*yaml.RNode][]int
 }
 
-func historyOf(record *filters.Record) history {
-	h := history{record, map[*yaml.RNode][]int{}}
+// Of indexes a record.
+func Of(record *filters.Record) History {
+	h := History{record, map[*yaml.RNode][]int{}}
 	for i, change := range record.Changes {
 		h.byItem[change.Item] = append(h.byItem[change.Item], i)
 	}
@@ -26,10 +29,10 @@ func historyOf(record *filters.Record) history {
 // isCopy reports whether a change made a node variant, or a variant's ConfigMap or Secret.
 func isCopy(change filters.Change) bool { return change.Action == filters.Added && change.From != nil }
 
-// isOwn reports whether Strata computed the result of a change, as it does for
+// IsOwn reports whether Strata computed the result of a change, as it does for
 // a patch, a conf or a template. An overlay's whole file is as the user wrote
 // it, and the stages that set names and namespaces check those themselves.
-func isOwn(change filters.Change) bool {
+func IsOwn(change filters.Change) bool {
 	switch change.Stage {
 	case filters.Overlay:
 		return change.Action == filters.Changed
@@ -40,12 +43,20 @@ func isOwn(change filters.Change) bool {
 	}
 }
 
+// IsOwnOrRename reports whether IsOwn holds, or a change is of a rename.
+func IsOwnOrRename(change filters.Change) bool {
+	return IsOwn(change) || change.Stage == filters.Rename
+}
+
+// IsPatch reports whether a change applied the patches that it has in Written.
+func IsPatch(change filters.Change) bool { return IsOwn(change) && change.Stage != filters.Template }
+
 // changesOf returns the changes that made item what it is: for a copy, those of its original come first.
-func (h history) changesOf(item *yaml.RNode) []filters.Change {
+func (h History) changesOf(item *yaml.RNode) []filters.Change {
 	return h.changesBefore(item, len(h.record.Changes))
 }
 
-func (h history) changesBefore(item *yaml.RNode, end int) []filters.Change {
+func (h History) changesBefore(item *yaml.RNode, end int) []filters.Change {
 	var changes []filters.Change
 	for _, at := range h.byItem[item] {
 		switch change := h.record.Changes[at]; {
@@ -61,8 +72,8 @@ func (h history) changesBefore(item *yaml.RNode, end int) []filters.Change {
 	return changes
 }
 
-// recent returns the changes of item since it was last written whole or copied, that one included.
-func (h history) recent(item *yaml.RNode) []filters.Change {
+// Recent returns the changes of item since it was last written whole or copied, that one included.
+func (h History) Recent(item *yaml.RNode) []filters.Change {
 	var changes []filters.Change
 	for _, at := range h.byItem[item] {
 		if h.record.Changes[at].Action != filters.Changed {
@@ -73,26 +84,27 @@ func (h history) recent(item *yaml.RNode) []filters.Change {
 	return changes
 }
 
-// originalOf returns what item was copied from, or nil.
-func (h history) originalOf(item *yaml.RNode) *yaml.RNode {
+// OriginalOf returns what item was copied from, or nil.
+func (h History) OriginalOf(item *yaml.RNode) *yaml.RNode {
 	if changes := h.byItem[item]; len(changes) > 0 && isCopy(h.record.Changes[changes[0]]) {
 		return h.record.Changes[changes[0]].From
 	}
 	return nil
 }
 
-// untouched returns item as it was before the first of Strata's own changes among recent, which must have one.
+// Before returns item as it was before the first of its Recent changes that counts, of which it must have one.
 // It returns nil if a template made the item.
-func untouched(item *yaml.RNode, recent []filters.Change) *yaml.RNode {
-	recent = recent[slices.IndexFunc(recent, isOwn):]
+func (h History) Before(item *yaml.RNode, counts func(filters.Change) bool) *yaml.RNode {
+	recent := h.Recent(item)
+	recent = recent[slices.IndexFunc(recent, counts):]
 	if recent[0].Action != filters.Changed {
 		return recent[0].From
 	}
-	return yaml.NewRNode(reverted(item.YNode(), recent))
+	return yaml.NewRNode(Reverted(item.YNode(), recent))
 }
 
-// reverted returns a copy of document without its last changes. A named element that comes back goes last in its list.
-func reverted(document *yaml.Node, changes []filters.Change) *yaml.Node {
+// Reverted returns a copy of document without its last changes. A named element that comes back goes last in its list.
+func Reverted(document *yaml.Node, changes []filters.Change) *yaml.Node {
 	document = tree.Clone(document)
 	for _, change := range slices.Backward(changes) {
 		// In these orders, each index counts in the list as it then is.
@@ -111,7 +123,7 @@ func reverted(document *yaml.Node, changes []filters.Change) *yaml.Node {
 }
 
 func restore(document *yaml.Node, field filters.Field) {
-	steps := stepsOf(tree.Path(field.Path))
+	steps := StepsOf(field.Path)
 	if len(steps) == 0 {
 		return
 	}
@@ -135,8 +147,8 @@ func restore(document *yaml.Node, field filters.Field) {
 	}
 }
 
-// stepsOf splits a path that Strata wrote.
-func stepsOf(path tree.Path) []tree.Step {
-	steps, _ := path.Steps()
+// StepsOf splits a path that Strata wrote.
+func StepsOf(path string) []tree.Step {
+	steps, _ := tree.Path(path).Steps()
 	return steps
 }

@@ -1,7 +1,8 @@
-package check
+package rules
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -10,7 +11,9 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/filters/backref"
+	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/kube/kinds"
+	"github.com/strata-krm/strata/internal/sys/parallel"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
@@ -23,32 +26,44 @@ type targets struct {
 	// No key has a group. Those of byName have no namespace either, and those of names no name.
 	byID, byName map[filters.ID][]*yaml.RNode
 	names        map[filters.ID][]string
+	needsOf      map[*yaml.RNode][]backref.Need
 	kinds        map[string]bool
-	// keys holds nil for an object that may have any key.
+	// keys has those of the objects that are not as they are written. It holds nil for one that may have any key.
 	keys map[*yaml.RNode]map[string]bool
+	// indexed has the finding.Names of each store's keys, and of each entry of names, that has been asked for.
+	indexed sync.Map
 	// Neither has a kind. Their names start those of StatefulSets' claims, and of what operators make.
 	claimPrefixes, operatorPrefixes map[filters.ID]bool
 
 	scripted func() scripted
 }
 
-func targetsOf(objects []*yaml.RNode, needsOf map[*yaml.RNode][]backref.Need, namespace string) *targets {
+func (in *Inspection) indexTargets() *targets {
+	var finder backref.Finder
+	objects := itemsOf(in.Objects)
+	needs := make([][]backref.Need, len(objects))
+	parallel.Each(len(objects), func(i int) { needs[i] = finder.Needs(objects[i]) })
 	t := &targets{
-		index: backref.NewIndex(objects), scopes: kinds.ScopesOf(objects), namespace: namespace,
-		byID: map[filters.ID][]*yaml.RNode{}, byName: map[filters.ID][]*yaml.RNode{},
+		index: backref.NewIndex(objects), scopes: in.scopes, namespace: in.Options.Namespace,
+		needsOf: map[*yaml.RNode][]backref.Need{},
+		byID:    map[filters.ID][]*yaml.RNode{}, byName: map[filters.ID][]*yaml.RNode{},
 		names: map[filters.ID][]string{}, kinds: map[string]bool{},
 		keys:          map[*yaml.RNode]map[string]bool{},
 		claimPrefixes: map[filters.ID]bool{}, operatorPrefixes: map[filters.ID]bool{},
 		scripted: sync.OnceValue(func() scripted { return scriptedAmong(objects) }),
 	}
-	for _, object := range objects {
-		id := filters.IDOf(object)
-		id.Namespace = cmp.Or(id.Namespace, namespace)
-		if t.scopes.ClusterScoped(id.Group, id.Kind) {
-			id.Namespace = ""
-		}
+	for i, r := range in.Objects {
+		object, id := r.Item, r.ID
+		id.Namespace = r.Namespace
 		t.add(id, object)
-		for _, p := range productsOf(object, needsOf[object]) {
+		if len(needs[i]) > 0 {
+			t.needsOf[object] = needs[i]
+		}
+		// Nobody commits a Secret's values to say that it exists.
+		if r.Is("", "ConfigMap", "Secret") && (isFilledLater(object) || r.Bundle == nil && len(writtenKeys(object)) == 0) {
+			t.keys[object] = nil
+		}
+		for _, p := range productsOf(object, needs[i]) {
 			standIn := yaml.NewRNode(tree.FromValue(map[string]any{
 				"kind": p.id.Kind, "metadata": map[string]any{"name": p.id.Name, "namespace": p.id.Namespace},
 			}))
@@ -74,6 +89,26 @@ func (t *targets) add(id filters.ID, object *yaml.RNode) {
 	t.kinds[id.Kind] = true
 }
 
+// wantedBy returns the target of a need, and whether the referrer cannot do without that.
+func (t *targets) wantedBy(need backref.Need) (wanted filters.ID, required bool) {
+	wanted = filters.ID{Kind: need.Kind, Namespace: cmp.Or(need.Namespace, t.namespace), Name: need.Name}
+	if need.AnyNamespace || t.scopes.ClusterScoped(need.Group, need.Kind) {
+		wanted.Namespace = ""
+	}
+	// A name that is filled in later could be any.
+	return wanted, !need.Optional && need.Kind != "" && !strings.ContainsAny(need.Name, "${*")
+}
+
+// namesAt returns the names of the objects that have the kind and the namespace of id.
+func (t *targets) namesAt(id filters.ID) finding.Names {
+	place := filters.ID{Kind: id.Kind, Namespace: id.Namespace}
+	names, known := t.indexed.Load(place)
+	if !known {
+		names, _ = t.indexed.LoadOrStore(place, finding.NamesOf(t.names[place]))
+	}
+	return names.(finding.Names)
+}
+
 // resolve returns what a need may mean. Whatever states no namespace may be put in any, as by helm or kubectl -n.
 func (t *targets) resolve(referrer *yaml.RNode, need backref.Need, wanted filters.ID) []*yaml.RNode {
 	found := slices.Concat(t.index.Resolve(referrer, need.Reference), t.byID[wanted])
@@ -87,16 +122,34 @@ func (t *targets) resolve(referrer *yaml.RNode, need backref.Need, wanted filter
 	}
 }
 
-// keysOf returns the keys of a ConfigMap or a Secret, or nil if they are not known.
-func (t *targets) keysOf(object *yaml.RNode) map[string]bool {
-	keys, known := t.keys[object]
-	if !known {
-		if !isFilledLater(object) {
-			keys = keysIn(object.YNode(), "data", "binaryData", "stringData")
-		}
-		t.keys[object] = keys
+// keysOf returns the keys that some of stores, which are ConfigMaps or Secrets, has, and whether they are all known.
+func (t *targets) keysOf(stores []*yaml.RNode) (_ finding.Names, known bool) {
+	if len(stores) == 0 {
+		return finding.Names{}, false
 	}
-	return keys
+	isOne := !slices.ContainsFunc(stores, func(store *yaml.RNode) bool { return store != stores[0] })
+	if names, isIndexed := t.indexed.Load(stores[0]); isOne && isIndexed {
+		return names.(finding.Names), true
+	}
+	var all []string
+	for _, store := range stores {
+		keys, isSpecial := t.keys[store]
+		if !isSpecial {
+			keys = writtenKeys(store)
+		} else if keys == nil {
+			return finding.Names{}, false
+		}
+		all = slices.AppendSeq(all, maps.Keys(keys))
+	}
+	names := finding.NamesOf(all)
+	if isOne {
+		t.indexed.Store(stores[0], names)
+	}
+	return names, true
+}
+
+func writtenKeys(store *yaml.RNode) map[string]bool {
+	return keysIn(store.YNode(), "data", "binaryData", "stringData")
 }
 
 func keysIn(n *yaml.Node, fields ...string) map[string]bool {

@@ -1,25 +1,38 @@
-package check
+package rules
 
 import (
 	"fmt"
+	"maps"
 	"slices"
-	"sync"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/internal/edit/patch"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/report/view"
+	"github.com/strata-krm/strata/internal/review/check/history"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
+func replacedList() Rule {
+	run := eachPatch(appliedPatch.fragments)
+	return Rule{
+		Code: "replaced-list", Severity: finding.Warning,
+		Doc: "A patch gives fragments of a custom resource's list, such as `containers: [{name: web, image: " +
+			"web:2}]`. The list is replaced whole, so the container's `env` and the other containers are lost",
+		Remedy: "Give the whole list, or use a JSON patch",
+		Run:    run, RunOwn: run,
+	}
+}
+
+// maxNamed is the number of names that a message lists before it counts the rest.
+const maxNamed = 3
+
 // fragments finds the lists of a custom resource that the patch is written to merge by name, and replaces.
-// before returns the resource as the patch found it.
-func (p appliedPatch) fragments(before func() *yaml.Node) []misfire {
+func (p appliedPatch) fragments() []misfire {
 	if patch.IsStrategic(p.resource) {
 		return nil
 	}
-	before = sync.OnceValue(before)
 	var found []misfire
 	var visit func(written *yaml.Node, steps []tree.Step)
 	visit = func(written *yaml.Node, steps []tree.Step) {
@@ -29,11 +42,11 @@ func (p appliedPatch) fragments(before func() *yaml.Node) []misfire {
 				visit(value, at)
 				continue
 			}
-			_, old := tree.Follow(before(), at)
+			_, old := tree.Follow(p.before(), at)
 			if lost := lostToFragments(old, value); len(lost) > 0 {
 				text := fmt.Sprintf("a patch replaces a custom resource's list whole, so this loses %s; "+
 					"give the whole list, or use a JSON patch", view.Some(lost, maxNamed))
-				found = append(found, misfire{p.place(key), at, text, finding.ReplacedList})
+				found = append(found, misfire{p.place(key), at, text})
 			}
 		}
 	}
@@ -69,7 +82,7 @@ func lostToFragments(old, written *yaml.Node) []string {
 		repeated += countValues(was) - 1
 		for _, difference := range tree.Diff(was, now) {
 			repeated -= countValues(difference.Old)
-			if steps := stepsOf(difference.Path); difference.New == nil && isLoss(steps) && !swapsSource(was, now) {
+			if steps := history.StepsOf(string(difference.Path)); difference.New == nil && isLoss(steps) && !swapsSource(was, now) {
 				fields = append(fields, fmt.Sprintf("%s of %s", difference.Path, name))
 				lost += countValues(difference.Old)
 			}
@@ -91,7 +104,7 @@ func isLoss(steps []tree.Step) bool {
 func swapsSource(was, now *yaml.Node) bool {
 	wasFields, nowFields := tree.Fields(was), tree.Fields(now)
 	return len(wasFields) == 2 && len(nowFields) == 2 && wasFields["image"] == nil &&
-		!slices.Equal(sortedKeys(wasFields), sortedKeys(nowFields))
+		!maps.EqualFunc(wasFields, nowFields, func(_, _ *yaml.Node) bool { return true })
 }
 
 // countValues counts the scalars and the empty maps and lists in n, which may be nil.

@@ -1,4 +1,4 @@
-package check
+package rules
 
 import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -7,27 +7,27 @@ import (
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
-// suspects leaves out the items that are valid because one of the same shape is.
-func (in *inspection) suspects(items []*yaml.RNode) []*yaml.RNode {
+// suspects leaves out the resources that are valid because one of the same shape is.
+func (in *Inspection) suspects(resources []*Resource) []*Resource {
 	forHost := map[*yaml.RNode]bool{}
-	for _, variant := range in.Record.Variants {
+	for _, variant := range in.Result.Record.Variants {
 		forHost[variant.Item] = variant.Host != ""
 	}
 	var samples []*yaml.RNode
-	sampleOf := make([]int, len(items))
+	sampleOf := make([]int, len(resources))
 	known := map[shape]int{}
-	for i, item := range items {
-		s := in.shapeOf(item, forHost[item])
+	for i, r := range resources {
+		s := in.shapeOf(r.Item, forHost[r.Item])
 		if _, seen := known[s]; !seen {
-			known[s], samples = len(samples), append(samples, item)
+			known[s], samples = len(samples), append(samples, r.Item)
 		}
 		sampleOf[i] = known[s]
 	}
 	verdicts := in.judgeAll(samples)
-	var suspects []*yaml.RNode
-	for i, item := range items {
+	var suspects []*Resource
+	for i, r := range resources {
 		if len(verdicts[sampleOf[i]].Problems) > 0 {
-			suspects = append(suspects, item)
+			suspects = append(suspects, r)
 		}
 	}
 	return suspects
@@ -40,15 +40,15 @@ type shape struct {
 	edits    tree.Digest
 }
 
-func (in *inspection) shapeOf(item *yaml.RNode, forHost bool) shape {
+func (in *Inspection) shapeOf(item *yaml.RNode, forHost bool) shape {
 	kind, secretType := manifest.Kind(item), tree.Text(item.YNode(), "type")
 	holdsAnyText := kind == "ConfigMap" || kind == "Secret" && (secretType == "" || secretType == "Opaque")
-	original := in.history.originalOf(item)
+	original := in.History.OriginalOf(item)
 	if original == nil || !forHost && !holdsAnyText {
 		return shape{original: item}
 	}
 	edits := tree.List()
-	for _, field := range in.history.recent(item)[0].Fields {
+	for _, field := range in.History.Recent(item)[0].Fields {
 		if field.Line > 0 {
 			edits.Content = append(edits.Content, tree.String(field.Path))
 		}

@@ -1,4 +1,4 @@
-package check
+package history
 
 import (
 	"cmp"
@@ -10,8 +10,9 @@ import (
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
-// locator finds the line that set a field of one resource.
-type locator struct {
+// Locator finds the line that set a field of one resource. It is for one goroutine.
+type Locator struct {
+	*tree.Index
 	item    *yaml.RNode
 	origin  filters.Source
 	setters map[slot]setter
@@ -23,9 +24,6 @@ type slot struct {
 	key  string
 }
 
-// isPatch reports whether a change applied the patches that it has in Written.
-func isPatch(change filters.Change) bool { return isOwn(change) && change.Stage != filters.Template }
-
 // setter is one field of one change. A later one has a higher order.
 type setter struct {
 	change filters.Change
@@ -33,8 +31,9 @@ type setter struct {
 	order  int
 }
 
-func (h history) locatorOf(item *yaml.RNode) locator {
-	l := locator{item, h.record.Origin(item).Source, map[slot]setter{}}
+// LocatorOf returns the Locator of a resource.
+func (h History) LocatorOf(item *yaml.RNode) *Locator {
+	l := &Locator{tree.IndexOf(item.YNode()), item, h.record.Origin(item).Source, map[slot]setter{}}
 	for i, change := range h.changesOf(item) {
 		switch {
 		case change.Stage == filters.Rename: // a reference stays where the user wrote it
@@ -42,8 +41,8 @@ func (h history) locatorOf(item *yaml.RNode) locator {
 			l.setters[slot{node: item.YNode()}] = setter{change: change, order: i + 1}
 		case change.Action == filters.Changed || isCopy(change):
 			for _, field := range change.Fields {
-				steps := stepsOf(tree.Path(field.Path))
-				parent, node := tree.Follow(item.YNode(), steps)
+				steps := StepsOf(field.Path)
+				parent, node := l.Follow(steps)
 				if field.New != nil {
 					l.setters[slot{node: node}] = setter{change, field, i + 1}
 				} else if last := steps[len(steps)-1]; !last.InList {
@@ -55,12 +54,12 @@ func (h history) locatorOf(item *yaml.RNode) locator {
 	return l
 }
 
-// find returns the line that set a field, or else the nearest one that holds it, and whether a change wrote that line.
-func (l locator) find(steps []tree.Step) (source filters.Source, changed bool) {
+// Find returns the line that set a field, or else the nearest one that holds it, and whether a change wrote that line.
+func (l *Locator) Find(steps []tree.Step) (source filters.Source, changed bool) {
 	n := l.item.YNode()
 	latest, depth := l.setters[slot{node: n}], 0
 	for i, step := range steps {
-		next := step.From(n)
+		next := l.From(n, step)
 		at := slot{node: next}
 		if next == nil {
 			at = slot{n, step.Key}
@@ -73,30 +72,32 @@ func (l locator) find(steps []tree.Step) (source filters.Source, changed bool) {
 		}
 	}
 	// What a patch writes has no line. A node that has one was only moved, with the rest of its list.
-	wasMoved := isPatch(latest.change) && depth < len(steps) && n != nil && n.Line > 0
+	wasMoved := IsPatch(latest.change) && depth < len(steps) && n != nil && n.Line > 0
 	if latest.order == 0 || wasMoved {
-		return l.origin.At(lineOf(l.item.YNode(), steps)), false
+		return l.origin.At(l.Line(steps)), false
 	}
 	return latest.sourceOf(steps[depth:]), true
 }
 
-func (s setter) source() filters.Source {
-	return cmp.Or(s.field.Source, s.change.Source.At(s.field.Line))
+// SourceOf returns the line of a change that set one of its fields.
+func SourceOf(change filters.Change, field filters.Field) filters.Source {
+	return cmp.Or(field.Source, change.Source.At(field.Line))
 }
 
 // sourceOf returns the line of a field inside the value that was set.
 func (s setter) sourceOf(below []tree.Step) filters.Source {
+	source := SourceOf(s.change, s.field)
 	if len(below) > 0 && s.field.Source == (filters.Source{}) {
 		for _, written := range slices.Backward(s.change.Written) {
 			if s.field.Path != "" {
 				written = firstEqual(written, s.field.New, s.field.Line)
 			}
 			if written != nil {
-				return s.source().At(lineOf(written, below))
+				return source.At(tree.IndexOf(written).Line(below))
 			}
 		}
 	}
-	return s.source()
+	return source
 }
 
 // firstEqual returns the first node below n, from a line on, that holds value.
@@ -112,26 +113,9 @@ func firstEqual(n, value *yaml.Node, line int) *yaml.Node {
 	return nil
 }
 
-// lineOf follows steps as far as they go, and returns the last line that is known on the way, or 0.
-func lineOf(n *yaml.Node, steps []tree.Step) int {
-	line := 0
-	for _, step := range steps {
-		next := step.From(n)
-		if next == nil {
-			break
-		}
-		start := next
-		if !step.InList { // a map or a list starts below its key
-			start = n.Content[slices.Index(n.Content, next)-1]
-		}
-		line, n = cmp.Or(start.Line, line), next
-	}
-	return line
-}
-
-// nearestCause returns the line, among those that changes name, that set the field
+// NearestCause returns the line, among those that changes name, that set the field
 // nearest to steps. A patch of strategy.type is what makes strategy.rollingUpdate wrong.
-func nearestCause(changes []filters.Change, steps []tree.Step) filters.Source {
+func NearestCause(changes []filters.Change, steps []tree.Step) filters.Source {
 	var nearest filters.Source
 	most := -1
 	for _, change := range changes {
@@ -139,12 +123,30 @@ func nearestCause(changes []filters.Change, steps []tree.Step) filters.Source {
 			nearest = change.Source
 		}
 		for _, field := range change.Fields {
-			if shared := sharedSteps(stepsOf(tree.Path(field.Path)), steps); field.Line > 0 && shared >= most {
-				nearest, most = setter{change: change, field: field}.source(), shared
+			if shared := sharedSteps(StepsOf(field.Path), steps); field.Line > 0 && shared >= most {
+				nearest, most = SourceOf(change, field), shared
 			}
 		}
 	}
 	return nearest
+}
+
+// Sets reports whether a line of the user's, in one of changes, set a field or something around or in it.
+func Sets(changes []filters.Change, steps []tree.Step) bool {
+	return hasField(changes, func(set []tree.Step) bool { return sharedSteps(set, steps) == min(len(set), len(steps)) })
+}
+
+// SetsNear reports whether a line of the user's, in one of changes, set a field of the same map as steps.
+func SetsNear(changes []filters.Change, steps []tree.Step) bool {
+	return hasField(changes, func(set []tree.Step) bool { return sharedSteps(set, steps) >= len(steps)-1 })
+}
+
+func hasField(changes []filters.Change, test func([]tree.Step) bool) bool {
+	return slices.ContainsFunc(changes, func(change filters.Change) bool {
+		return slices.ContainsFunc(change.Fields, func(field filters.Field) bool {
+			return field.Line > 0 && test(StepsOf(field.Path))
+		})
+	})
 }
 
 func sharedSteps(a, b []tree.Step) int {
@@ -153,26 +155,4 @@ func sharedSteps(a, b []tree.Step) int {
 		shared++
 	}
 	return shared
-}
-
-// pathOf returns the path of steps in document, with each element of a list under its
-// name if that tells it from the others. Such a path outlasts a change to the list.
-func pathOf(document *yaml.Node, steps []tree.Step) tree.Path {
-	var path tree.Path
-	for _, step := range steps {
-		next := step.From(document)
-		name := cmp.Or(step.Name, tree.Text(next, "name"))
-		named := tree.Path("[name=" + name + "]")
-		hasName := func(n *yaml.Node) bool { return n != next && tree.Text(n, "name") == name }
-		switch {
-		case !step.InList:
-			path = path.Key(step.Key)
-		case len(stepsOf(named)) == 1 && !slices.ContainsFunc(tree.Items(document), hasName):
-			path += named
-		default:
-			path = path.Index(step.Index)
-		}
-		document = next
-	}
-	return path
 }

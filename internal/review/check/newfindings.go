@@ -1,0 +1,92 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/review/check/rules"
+)
+
+// Side is what a cluster gets before or after a change.
+type Side struct {
+	*rules.Inspection
+	// Prefixes are what stands before the paths of its files, such as "old/" or "main:".
+	Prefixes []string
+}
+
+// NewFindings returns the findings of a check that current has and old has not, less the accepted ones.
+// A Local rule judges only the resources that differ, and a rule runs on old only if it has found something.
+func NewFindings(old, current Side) []finding.Finding {
+	// A target that the old side does not show was not lost by the change.
+	old.Unrendered = nil
+	was, changed := differing(old.Inspection, current.Inspection)
+	var local, wide []rules.Rule
+	for _, rule := range current.Rules {
+		if rule.Local {
+			local = append(local, rule)
+		} else {
+			wide = append(wide, rule)
+		}
+	}
+	now, before := runOnBoth(local, old, current, was, changed)
+	moreNow, moreBefore := runOnBoth(wide, old, current, old.Deployed, current.Deployed)
+	now, before = append(now, moreNow...), append(before, moreBefore...)
+
+	// The render warns of what one of Strata's own changes has broken, which a rule has found too.
+	subjectOf := func(f finding.Finding) finding.Finding {
+		return finding.Finding{Resource: f.Resource, Field: f.Field, Code: f.Code}
+	}
+	warnings := Brought(old, current, old.Result.Record.Warnings, current.Result.Record.Warnings)
+	warnings = rules.Less(current.Rules.OfRender(warnings), now, subjectOf)
+	return slices.DeleteFunc(append(Brought(old, current, before, now), warnings...), func(f finding.Finding) bool {
+		return f.Severity == finding.Note || current.Result.Record.Accepts(f)
+	})
+}
+
+func runOnBoth(list []rules.Rule, old, current Side, was, resources []*rules.Resource) (now, before []finding.Finding) {
+	outcome := current.Run(list, resources)
+	return outcome.Findings, old.Run(outcome.Fired, was).Findings
+}
+
+// differing returns the resources of each side that a Local rule may judge in another way than on the other.
+func differing(old, current *rules.Inspection) (was, changed []*rules.Resource) {
+	earlier := make(map[finding.ID]*rules.Resource, len(old.Deployed))
+	for _, r := range old.Deployed {
+		earlier[r.ID] = r
+	}
+	alike := make(map[*rules.Resource]bool, len(old.Deployed))
+	for _, r := range current.Deployed {
+		if before := earlier[r.ID]; before != nil && !alike[before] && current.JudgesAlike(r, old, before) {
+			alike[before] = true
+		} else {
+			changed = append(changed, r)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(old.Deployed), func(r *rules.Resource) bool { return alike[r] }), changed
+}
+
+// Brought returns the findings of now that before lacks. One is not new if it has only moved within its file,
+// or with its resource to another file, nor if its text quotes another value for the same cause.
+func Brought(old, current Side, before, now []finding.Finding) []finding.Finding {
+	prefixes := slices.Concat(old.Prefixes, current.Prefixes)
+	slices.SortFunc(prefixes, func(a, b string) int { return len(b) - len(a) }) // one side may lie in the other
+	return rules.Less(now, before, func(f finding.Finding) finding.Finding {
+		same := finding.Finding{
+			Code: f.Code, Severity: f.Severity, Resource: f.Resource, Field: f.Field, Target: f.Target, Cause: f.Cause,
+		}
+		if f.Resource == (finding.ID{}) {
+			same.Source.File = withoutPrefix(f.Source.File+"/", prefixes)
+		}
+		return same
+	})
+}
+
+func withoutPrefix(file string, prefixes []string) string {
+	for _, prefix := range prefixes {
+		if inside, found := strings.CutPrefix(file, prefix); found {
+			return inside
+		}
+	}
+	return file
+}

@@ -1,0 +1,61 @@
+package rules
+
+import "github.com/strata-krm/strata/internal/finding"
+
+// chartCodes describes codes that rendering gives.
+func chartCodes() []Rule {
+	return []Rule{{
+		Code: finding.MissingChart, Severity: finding.Warning,
+		Varies: "mistake",
+		Doc:    "`helm.chart` names a directory with no `Chart.yaml`, so Fleet would deploy the bundle as plain files",
+		Remedy: "Correct the path",
+	}, {
+		Code: finding.ChartNotice, Severity: finding.Note,
+		Varies: "warning; a note in `check`",
+		Doc: "A chart does what cannot be done offline: it calls `lookup` or `getHostByName`, or its schema has a " +
+			"`$ref` outside the chart",
+		Remedy: "Give the chart the value that it would look up, or accept it",
+	}, {
+		Code: finding.FleetValues, Severity: finding.Warning,
+		Doc: "Fleet would fill in Helm values in another way: `\"${ .ClusterLabels.count }\"` stays a string here " +
+			"and becomes a number there, and Fleet runs no template for a cluster with no labels",
+		Remedy: "Remove the quotes or add `quote`; label the cluster",
+	}, {
+		Code: finding.ClusterLabel, Severity: finding.Warning,
+		Doc: "A value `global.fleet.clusterLabels.KEY` does not become a label: the cluster has no such label, or " +
+			"the value is an element of a list",
+		Remedy: "Correct the key; in a list write `${ index .ClusterLabels \"KEY\" }`",
+	}, {
+		Code: finding.StaleValuesFrom, Severity: finding.Warning,
+		Doc: "The clusters file and a bundle both have the object that `helm.valuesFrom` reads, with other " +
+			"content; the bundle's counts",
+		Remedy: "Remove it from the clusters file",
+	}, {
+		Code: finding.UnreadValue, Severity: finding.Warning,
+		Varies: "warning, in `check`",
+		Doc:    "Nothing in the chart knows a value that it is given, such as `replicaCuont`",
+		Remedy: "Correct the key, or remove it",
+	}, {
+		Code: finding.MissingAPI, Severity: finding.Warning,
+		Doc: "A chart asks whether the cluster has an add-on's API, such as `monitoring.coreos.com/v1`, and no " +
+			"bundle brings it",
+		Remedy: "[say what the cluster has](charts.md#what-a-chart-sees-of-its-cluster) with `--api-versions` or " +
+			"the Cluster's annotation",
+	}, {
+		Code: finding.UnknownHook, Severity: finding.Warning,
+		Doc: "A resource is left out, as in Helm, since its `helm.sh/hook` is not one that Helm knows, such as " +
+			"Helm 2's `crd-install`",
+		Remedy: "Correct or remove the annotation",
+	}, {
+		Code: finding.LocalConfig, Severity: finding.Warning,
+		Doc: "A resource marked `config.kubernetes.io/local-config` is left out, and Helm and Fleet would deploy " +
+			"it",
+		Remedy: "Remove the mark, or list the file in `.fleetignore`",
+	}, {
+		Code: finding.RemovalHook, Severity: finding.Warning, OnlyRender: true,
+		Varies: "warning, except in `check`",
+		Doc: "A hook that Helm runs only on deletion or rollback, such as `pre-delete`, is printed, and `kubectl " +
+			"apply` would run it at once",
+		Remedy: "Leave it out of what you apply, or accept it if Fleet or Helm deploys",
+	}}
+}

@@ -1,0 +1,59 @@
+package rules
+
+import "github.com/strata-krm/strata/internal/finding"
+
+// overlayCodes describes codes that rendering gives.
+func overlayCodes() []Rule {
+	return []Rule{{
+		Code: finding.NoCluster, Severity: finding.Warning,
+		Doc:    "A bundle has `targetCustomizations`, and nothing says which cluster this is",
+		Remedy: "Give `--clusters` or `spec.cluster`",
+	}, {
+		Code: finding.CompetingClusters, Severity: finding.Warning,
+		Doc:    "Two configs in one directory have different `spec.cluster`; the first counts",
+		Remedy: "Keep one",
+	}, {
+		Code: finding.MissingOverlay, Severity: finding.Warning,
+		Varies: "mistake",
+		Doc:    "A selected overlay has no files, as `prdo` for `prod`",
+		Remedy: "Correct the name",
+	}, {
+		Code: finding.IdleOverlays, Severity: finding.Warning,
+		Doc:    "An `overlays/` holds resources, and nothing selects an overlay, so they are not deployed",
+		Remedy: "Select one, or use [`--kustomize`](kustomize.md) if they are kustomize's",
+	}, {
+		Code: finding.OverlayNoEffect, Severity: finding.Warning,
+		Varies: "mistake; a warning if `fleet.yaml` selects it",
+		Doc:    "An overlay's file is meant to change what a chart or a kustomization makes, which it cannot",
+		Remedy: "Use Helm values or a kustomize patch",
+	}, {
+		Code: finding.EmptyReplacement, Severity: finding.Warning,
+		Varies: "mistake",
+		Doc:    "An overlay's file has content but no resource, and so removes those of the file that it replaces",
+		Remedy: "End its name in `_patch` if it is a patch, or empty it",
+	}, {
+		Code: finding.ReplacedByName, Severity: finding.Warning,
+		Doc: "The host does not say which file an item came from, so an overlay's file replaces only the resources " +
+			"that it names",
+		Remedy: "[tell Strata the files](overlays.md#where-the-files-come-from)",
+	}, {
+		Code: finding.MissesKustomization, Severity: finding.Warning,
+		Doc:    "A resource that a transformer adds misses the kustomization's prefix, namespace and labels",
+		Remedy: "Patch in place of adding, or run Strata as a generator",
+	}, {
+		Code: finding.PatchChangesKind, Severity: finding.Warning,
+		Varies: "mistake",
+		Doc:    "A patch names another `kind` than its resource has",
+		Remedy: "Correct the kind or the file's name",
+	}, {
+		Code: finding.FleetPatch, Severity: finding.Warning,
+		Doc: "Fleet would apply a patch in another way: it reads only the first document of a file, and turns " +
+			"unquoted dates into timestamps",
+		Remedy: "Give each resource its own file, quote the value, or deploy Strata's output",
+	}, {
+		Code: finding.TemplateData, Severity: finding.Warning,
+		Doc: "A template asks for another version of a resource than the input has, or for one that is absent " +
+			"while a namesake is there",
+		Remedy: "Correct the `ref`",
+	}}
+}

@@ -1,0 +1,68 @@
+package rules
+
+import "github.com/strata-krm/strata/internal/finding"
+
+// overrideCodes describes codes that rendering gives.
+func overrideCodes() []Rule {
+	return []Rule{{
+		Code: finding.ConfUnseen, Severity: finding.Warning,
+		Doc: "A node override changes a key that no container mounts or reads, such as `Secret/nova-etc/nova.conf` " +
+			"when the pod mounts `nova-compute.conf` at that path",
+		Remedy: "Name the file as the container sees it",
+	}, {
+		Code: finding.ConfIdleNull, Severity: finding.Warning,
+		Doc:    "A `null` in `conf` names a setting that the file lacks, as in `{br-b: null}`",
+		Remedy: "Mend the name. To write a `null`, put `$patch: replace` in the map",
+	}, {
+		Code: finding.ConfRespelled, Severity: finding.Warning,
+		Doc:    "Under kustomize, an unquoted fraction goes into a file as text, and `1.10` may have become `1.1`",
+		Remedy: "Quote it",
+	}, {
+		Code: finding.ConfSyntax, Severity: finding.Warning,
+		Doc: "After a `$edit` or `$append`, a JSON, YAML or TOML file no longer parses; or a file that read as INI " +
+			"and as TOML now reads only as INI",
+		Remedy: "Mend the edit",
+	}, {
+		Code: finding.ConfDiskStays, Severity: finding.Warning,
+		Doc: "A node override takes a disk such as `/dev/sdb` out of a file, and a variable of the pod still names " +
+			"it",
+		Remedy: "Change the variable with a `patch`; see " +
+			"[ceph-osd](openstack-helm.md#ceph-osd-an-override-does-not-change-the-disk)",
+	}, {
+		Code: finding.OverrideUnreachable, Severity: finding.Warning,
+		Doc: "No node could ever run a label entry, or the default: later entries cover all its values, or its " +
+			"selector contradicts itself",
+		Remedy: "Remove or reorder the entry",
+	}, {
+		Code: finding.OverridePatch, Severity: finding.Warning,
+		Doc:    "A node override's patch may not do what was meant; the message says why",
+		Remedy: "Mend the patch",
+	}, {
+		Code: finding.TolerationLost, Severity: finding.Warning,
+		Doc:    "A node override's patch drops a toleration, since a list of them replaces the old one",
+		Remedy: "Repeat the old ones, or add with a JSON patch at `/spec/template/spec/tolerations/-`",
+	}, {
+		Code: finding.HostNotFound, Severity: finding.Warning,
+		Doc:    "With `--nodes`: no node has the `kubernetes.io/hostname` that a host entry names",
+		Remedy: "Mend the name, or remove the entry",
+	}, {
+		Code: finding.OverrideUnused, Severity: finding.Warning,
+		Doc: "With `--nodes`: none of the nodes runs an entry, because none matches, other entries win, or the " +
+			"DaemonSet does not run there",
+		Remedy: "Mend the label, or remove the entry",
+	}, {
+		Code: finding.NodeWithoutPod, Severity: finding.Warning,
+		Doc: "With `--nodes`: an override's patch keeps the pod off a node that it is for, as a narrower " +
+			"`nodeSelector` does",
+		Remedy: "Mend the patch. If the node should have no pod, use `skip: true`",
+	}, {
+		Code: finding.NodeWithTwoPods, Severity: finding.Warning,
+		Doc: "With `--nodes`: an override's patch puts a pod on a node where another DaemonSet has one with the " +
+			"same labels",
+		Remedy: "Mend the patch, or keep the other DaemonSet off the node",
+	}, {
+		Code: finding.OverrideHeldBack, Severity: finding.Warning,
+		Doc:    "With `--nodes`: a host that has an entry also has the steady label, so it does not get its override",
+		Remedy: "Apply, then run the `kubectl label` command that is printed",
+	}}
+}

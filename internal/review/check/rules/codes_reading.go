@@ -1,0 +1,33 @@
+package rules
+
+import "github.com/strata-krm/strata/internal/finding"
+
+// readingCodes describes codes that rendering gives.
+func readingCodes() []Rule {
+	return []Rule{{
+		Code: finding.RepeatedKey, Severity: finding.Warning,
+		Doc: "A map has a key twice with different values, in a chart's output or, under `--lenient`, in " +
+			"`fleet.yaml`. The last counts, as in Helm and Fleet",
+		Remedy: "Remove one of them",
+	}, {
+		Code: finding.MergeKeyOrder, Severity: finding.Warning,
+		Doc: "A map sets a key and then merges another value for it: `{replicas: 3, <<: *defaults}`. Strata keeps " +
+			"3, as YAML says; kubectl, Helm and Fleet would take the merged value",
+		Remedy: "Put the `<<` first",
+	}, {
+		Code: finding.Respelled, Severity: finding.Warning,
+		Doc: "An unquoted key or label value is read as other text: `y` and `on` as `\"true\"`, `1.30` as " +
+			"`\"1.3\"`. Helm and Fleet do the same",
+		Remedy: "Quote it",
+	}, {
+		Code: finding.NoBreakSpace, Severity: finding.Warning,
+		Doc: "A no-break space follows the colon of a map's only entry, or of a list element, so `tag: 1.2` is one " +
+			"text and not a key. It often comes from a web page",
+		Remedy: "Type an ordinary space, or quote the text",
+	}, {
+		Code: finding.EmptySubmodule, Severity: finding.Warning,
+		Doc: "A git submodule in a bundle is not initialised, so its manifests are missing from the result. Fleet " +
+			"clones submodules",
+		Remedy: "Run `git submodule update --init --recursive`, or list it in `.fleetignore`",
+	}}
+}

@@ -1,0 +1,21 @@
+package rules
+
+import "slices"
+
+// Groups lists every rule, as docs/findings.md does.
+func Groups() []Group {
+	return []Group{
+		{"The API server's verdict", slices.Concat([]Rule{invalidField()}, serverCodes(), unrenderedCodes())},
+		{"Is it wired?", []Rule{
+			missingTarget(),
+			missingKey(),
+		}},
+		{"Patches that miss their aim", []Rule{shadowedPatch(), replacedList(), suspectPatch()}},
+		{"Renames", renameCodes()},
+		{"Config files and node overrides", overrideCodes()},
+		{"Overlays and templates", overlayCodes()},
+		{"Charts", chartCodes()},
+		{"Bundles, Fleet and kustomize", bundleCodes()},
+		{"Reading files", readingCodes()},
+	}
+}

@@ -1,0 +1,59 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/review/check/history"
+)
+
+// RunOwn reports what Strata's own changes have broken. An error is a warning here, but for one in a node
+// variant: the API server would take the default, which leaves the variant's nodes out, and those would have no pod.
+func (in *Inspection) RunOwn() []finding.Finding {
+	var changed []*Resource
+	isCopy := map[finding.ID]bool{}
+	for _, r := range in.Deployed {
+		if slices.ContainsFunc(in.History.Recent(r.Item), history.IsOwnOrRename) {
+			changed, isCopy[r.ID] = append(changed, r), in.History.OriginalOf(r.Item) != nil
+		}
+	}
+	own := slices.Clone(in.Rules)
+	for i := range own {
+		own[i].Run = own[i].RunOwn
+	}
+	findings := in.Run(own, changed).Findings
+	for i, found := range findings {
+		if found.Severity == finding.Error && !isCopy[found.Resource] {
+			findings[i].Severity = finding.Warning
+		}
+	}
+	return findings
+}
+
+// broughtBy makes a RunOwn of the Run of a Local rule: it reports what a resource did not have
+// before Strata's own changes and renames.
+func broughtBy(run func(*Pass)) func(*Pass) {
+	return func(p *Pass) {
+		findingsOf := func(r *Resource) []finding.Finding {
+			pass := p.newPass(p.rule, []*Resource{r})
+			run(pass)
+			return pass.outcome.Findings
+		}
+		for _, r := range p.Resources {
+			findings := findingsOf(r)
+			if len(findings) == 0 {
+				continue
+			}
+			var earlier []finding.Finding
+			if item := p.History.Before(r.Item, history.IsOwnOrRename); item != nil {
+				earlier = findingsOf(&Resource{item, filters.IDOf(item), r.Namespace, r.Bundle})
+			}
+			for _, found := range Less(findings, earlier, func(f finding.Finding) finding.Finding {
+				return finding.Finding{Code: f.Code, Field: f.Field} // a cause may quote the name, which has changed
+			}) {
+				p.Report(found)
+			}
+		}
+	}
+}

@@ -1,0 +1,86 @@
+package rules
+
+import (
+	"cmp"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/review/check/history"
+	"github.com/strata-krm/strata/internal/sys/parallel"
+	"github.com/strata-krm/strata/internal/yaml/tree"
+)
+
+// Pass is one run of one rule on one cluster. It is for one goroutine.
+type Pass struct {
+	*Inspection
+	// Resources are those to report on. Whatever they are judged against comes from Objects.
+	Resources []*Resource
+
+	rule     Rule
+	outcome  Outcome
+	locators map[*Resource]*history.Locator
+}
+
+// Outcome is what rules have found, accepted findings too.
+type Outcome struct {
+	Findings []finding.Finding
+	// Unchecked are the resources that have no schema.
+	Unchecked []*Resource
+	// Fired are the rules that have found something.
+	Fired []Rule
+}
+
+// Run runs those of rules that have a function, side by side, on some of the resources.
+func (in *Inspection) Run(rules []Rule, resources []*Resource) (all Outcome) {
+	outcomes := make([]Outcome, len(rules))
+	parallel.Each(len(rules), func(i int) {
+		if rules[i].Run != nil {
+			pass := in.newPass(rules[i], resources)
+			rules[i].Run(pass)
+			outcomes[i] = pass.outcome
+		}
+	})
+	for i, outcome := range outcomes {
+		if len(outcome.Findings) > 0 {
+			all.Fired = append(all.Fired, rules[i])
+		}
+		all.Findings = append(all.Findings, outcome.Findings...)
+		all.Unchecked = append(all.Unchecked, outcome.Unchecked...)
+	}
+	return all
+}
+
+func (in *Inspection) newPass(rule Rule, resources []*Resource) *Pass {
+	return &Pass{Inspection: in, Resources: resources, rule: rule, locators: map[*Resource]*history.Locator{}}
+}
+
+// Report adds a finding. It gets the rule's code and severity unless it has its own.
+func (p *Pass) Report(found finding.Finding) {
+	found.Code, found.Severity = cmp.Or(found.Code, p.rule.Code), cmp.Or(found.Severity, p.rule.Severity)
+	p.outcome.Findings = append(p.outcome.Findings, found)
+}
+
+// At returns a finding about a node of r, at the line that set it.
+func (p *Pass) At(r *Resource, n *yaml.Node, format string, args ...any) finding.Finding {
+	return p.at(r, p.locator(r).StepsTo(n), format, args...)
+}
+
+// AtPath is At for a field that r may lack. The line is then that of the nearest field which would hold it.
+func (p *Pass) AtPath(r *Resource, field tree.Path, format string, args ...any) finding.Finding {
+	return p.at(r, history.StepsOf(string(field)), format, args...)
+}
+
+func (p *Pass) at(r *Resource, steps []tree.Step, format string, args ...any) finding.Finding {
+	source, _ := p.locator(r).Find(steps)
+	found := source.Messagef(r.ID, string(p.locator(r).Path(steps)), format, args...)
+	found.Bundle, found.Cause = r.Bundle.Dir, found.Text
+	return found
+}
+
+func (p *Pass) locator(r *Resource) *history.Locator {
+	if p.locators[r] == nil {
+		p.locators[r] = p.History.LocatorOf(r.Item)
+	}
+	return p.locators[r]
+}

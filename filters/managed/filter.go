@@ -148,7 +148,7 @@ func (p *pass) render(resource Resource, c *compiled) error {
 	if err != nil {
 		return err
 	}
-	renderer := c.template.NewRenderer(template.DefaultLimits())
+	renderer := c.template.NewRenderer()
 	for _, namespace := range namespaces {
 		results, err := renderer.Render(template.Input{Namespace: *namespace, Data: data})
 		if err == nil {

@@ -64,14 +64,14 @@ func (r Reads) HoldOn(cluster Cluster) bool {
 	return true
 }
 
-// MissingAddOns lists the APIs that the chart had a use for and did not get, less those of Kubernetes
+// MissingAddOns lists the APIs that the chart asked for and did not get, less those of Kubernetes
 // itself, whose absence is known, and those by which charts tell what platform they are on.
 func (r Reads) MissingAddOns() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(r.asked)), func(api string) bool {
 		group, _, _ := strings.Cut(api, "/")
 		inGroup := func(other string) bool { return strings.HasPrefix(other, group+"/") }
 		below := func(domain string) bool { return strings.HasSuffix("."+group, "."+domain) }
-		return !r.asked[api] || slices.Contains(r.apis, api) || !strings.Contains(group, ".") ||
+		return slices.Contains(r.apis, api) || !strings.Contains(group, ".") ||
 			slices.ContainsFunc(common.DefaultVersionSet, inGroup) ||
 			slices.ContainsFunc(apis.Newest.Served(), inGroup) ||
 			slices.ContainsFunc([]string{"openshift.io", "gke.io", "cloud.google.com"}, below)

@@ -3,6 +3,7 @@ package chart
 import (
 	"fmt"
 	"path"
+	"reflect"
 	"strings"
 	"text/template"
 
@@ -40,11 +41,8 @@ func newExecution(reads *Reads, warn func(string)) *execution {
 			return ""
 		},
 	})
-	e.run.Sees = func(value any) {
-		switch value.(type) {
-		case *common.Capabilities, common.Capabilities:
-			reads.wholeList = true
-		}
+	e.run.Sees = func(value reflect.Value) {
+		reads.wholeList = reads.wholeList || value.Type() == reflect.TypeFor[common.Capabilities]()
 	}
 	return e
 }

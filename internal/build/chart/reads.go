@@ -14,8 +14,7 @@ type Reads struct {
 	kubeVersion string
 	// apis is the list that it saw, of which builtIn came from Kubernetes and own from the chart's crds/.
 	apis, builtIn, own []string
-	// asked has the APIs that it looked for, and whether it had a use for each. With wholeList, any
-	// other may matter too.
+	// asked has the APIs that it looked for. With wholeList, any other may matter too.
 	asked     map[string]bool
 	wholeList bool
 
@@ -25,12 +24,11 @@ type Reads struct {
 // noteFunction stands around the argument of a method, so that .Has "v1" becomes .Has (_note "Has" "v1").
 const noteFunction = "_note"
 
-// note takes, after the argument, the conditions that addConditions has found.
-func (r *Reads) note(method string, argument any, conditions ...any) any {
+func (r *Reads) note(method string, argument any) any {
 	if text, ok := argument.(string); ok {
 		switch method {
 		case "Has":
-			r.asked[text] = r.asked[text] || mayHold(conditions)
+			r.asked[text] = true
 		case "Glob":
 			r.globs[text] = true
 		default:
@@ -77,10 +75,7 @@ func parseSource(name, text string) *source {
 	}
 	s.Walk(func(node parse.Node) {
 		s.listsAPIs = s.listsAPIs || isAPIList(node)
-		switch node := node.(type) {
-		case *parse.CommandNode:
-			addConditions(node)
-		case *parse.PipeNode:
+		if node, ok := node.(*parse.PipeNode); ok {
 			for i := 0; i < len(node.Cmds); i++ {
 				i += s.mark(node, i)
 			}
@@ -124,9 +119,14 @@ func note(method string, at parse.Pos, args ...parse.Node) *parse.CommandNode {
 	return sandbox.Command(noteFunction, at, append([]parse.Node{name}, args...)...)
 }
 
+func isCallOf(command *parse.CommandNode, function string) bool {
+	name, ok := command.Args[0].(*parse.IdentifierNode)
+	return ok && name.Ident == function
+}
+
 func isAPIList(node parse.Node) bool {
-	if inner := onlyCommand(node); inner != nil {
-		node = inner.Args[0]
+	if inner, ok := node.(*parse.PipeNode); ok && len(inner.Cmds) == 1 {
+		node = inner.Cmds[0].Args[0]
 	}
 	return lastField(node) == "APIVersions"
 }

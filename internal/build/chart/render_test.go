@@ -193,9 +193,9 @@ func TestAnAPIIsNotMissedForAFeatureThatIsOff(t *testing.T) {
 		"or (and " + asks + " .Values.off) " + asks:           "[a.io/v1]",
 		"or " + asks + " .Values.off":                         "[a.io/v1]",
 	} {
-		c := load(t, map[string]string{"templates/a.yaml": "{{ if " + condition + " }}{{ end }}"})
-		output := render(t, c, Release{Values: map[string]any{"on": true, "off": false}})
-		if got := fmt.Sprint(output.Reads.MissingAddOns()); got != want {
+		c := load(t, map[string]string{"templates/a.yaml": "{{ if " + condition + " }}x{{ end }}"})
+		release := Release{Name: "web", Values: map[string]any{"on": true, "off": false, "absent": map[string]any{}}}
+		if got := fmt.Sprint(c.AddOnsThatMatter(release, render(t, c, release))); got != want {
 			t.Errorf("%s: got %s, want %s", condition, got, want)
 		}
 	}

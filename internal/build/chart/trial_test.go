@@ -16,7 +16,8 @@ func TestAnAddOnMattersOnlyIfTheOutputCouldChange(t *testing.T) {
 		`{{ if A }}{{ fail "no" }}{{ end }}`:                           "[a.io/v1]",
 		`{{ if A }}{{ if B }}x{{ end }}{{ end }}`:                      "[a.io/v1]",
 		`{{ $a := A }}{{ $b := B }}{{ if and $a $b }}x{{ end }}`:       "[a.io/v1 b.io/v1]",
-		`{{ $a := A }}{{ $b := B }}{{ if and $a (not $b) }}x{{ end }}`: "[a.io/v1 b.io/v1]",
+		`{{ $a := A }}{{ $b := B }}{{ if and $a (not $b) }}x{{ end }}`: "[a.io/v1]",
+		`{{ if and A .Values.off }}x{{ end }}{{ if B }}y{{ end }}`:     "[b.io/v1]",
 		`{{ $has := A }}{{ if .Values.on }}{{ uuidv4 }}{{ end }}`:      "[a.io/v1]",
 	} {
 		c := load(t, map[string]string{"templates/a.yaml": questions.Replace(text)})

@@ -1,11 +1,12 @@
 package sandbox
 
 import (
+	"fmt"
 	"maps"
-	"math"
 	"reflect"
 	"slices"
 	"strings"
+	"text/template"
 )
 
 // class says what a function does with its arguments.
@@ -26,7 +27,6 @@ type cost struct {
 }
 
 func costOf(name string) cost {
-	name = strings.ToLower(strings.TrimPrefix(name, "must"))
 	has := func(part string) bool { return strings.Contains(name, part) }
 	usual, slow := cost{reading, 5, 256}, cost{reading, 20, 8}
 	switch name {
@@ -49,41 +49,61 @@ func costOf(name string) cost {
 	return usual
 }
 
-// metered returns a function that counts its calls. It panics past a limit, which text/template makes
-// the error of the call.
-func (r *Run) metered(name string, original any) any {
-	function, cost, size := reflect.ValueOf(original), costOf(name), r.wholeSize
+// Metered returns a function that counts its calls by the cost of its name. It panics past a limit,
+// which text/template makes the error of the call.
+func (r *Run) Metered(name string, original any) any {
+	name = strings.ToLower(strings.TrimPrefix(name, "must"))
+	function, cost := reflect.ValueOf(original), costOf(name)
+	if r.strict && (cost.class == collecting || cost.class == merging) {
+		cost.class = reading
+	}
 	switch cost.class {
 	case choosing:
 		return original
 	case collecting:
-		size, cost.bytesPerStep = ownSize, valuesPerStep*bytesPerElement
+		cost.bytesPerStep = valuesPerStep * bytesPerElement
 	}
-	return reflect.MakeFunc(function.Type(), func(args []reflect.Value) []reflect.Value {
+	return reflect.MakeFunc(function.Type(), func(packed []reflect.Value) []reflect.Value {
+		args := spread(function, packed)
 		if cost.class == merging {
-			r.weighMerge(append([]map[string]any{args[0].Interface().(map[string]any)},
-				args[1].Interface().([]map[string]any)...))
+			r.weighMerge(args)
 		}
 		// only afterwards does it show whether the dict holds itself
 		if cost.class == storing || cost.class == merging {
-			results, stored := call(function, args), scale{skipsContexts: true}
-			stored.add(args[len(args)-1], 0)
+			results, stored := function.Call(args), scale{skipsContexts: !r.strict}
+			for _, arg := range args[min(1, len(args)):] {
+				stored.add(arg, 0)
+			}
 			r.spend(cost.steps+stored.size/cost.bytesPerStep, bytesPerEntry)
 			return results
 		}
-		var read float64
-		for _, arg := range args {
-			read += size(arg)
+		weigh, weighed := r.weigh, args
+		if cost.class == collecting {
+			weigh, weighed = ownWeight, packed
 		}
-		if sizeAhead(name, args) > maxBytes {
+		read := weigh(weighed...)
+		steps, size := ahead(name, args, read)
+		if size > forecastSlack*MaxBytes {
 			panic(errTooLarge)
 		}
-		r.spend(cost.steps+read/cost.bytesPerStep+comparisons(name, args), 0)
-		results := call(function, args)
-		made := size(results[0])
+		r.spend(cost.steps+read.size/cost.bytesPerStep+steps, 0)
+		results := function.Call(args)
+		made := weigh(results[0]).size
 		r.spend(made/cost.bytesPerStep, made)
 		return results
 	}).Interface()
+}
+
+// spread returns the arguments of a call with the variadic ones taken out of their list.
+func spread(function reflect.Value, packed []reflect.Value) []reflect.Value {
+	if !function.Type().IsVariadic() {
+		return packed
+	}
+	args := slices.Clone(packed[:len(packed)-1])
+	for _, arg := range packed[len(packed)-1].Seq2() {
+		args = append(args, arg)
+	}
+	return args
 }
 
 func (r *Run) spend(steps, bytes float64) {
@@ -92,59 +112,14 @@ func (r *Run) spend(steps, bytes float64) {
 	}
 }
 
-func call(function reflect.Value, args []reflect.Value) []reflect.Value {
-	if function.Type().IsVariadic() {
-		return function.CallSlice(args)
+// CommonFunctions returns those that every dialect has: Go's own that make text, and so must be counted,
+// and keys and values, which the libraries give in the order of a map.
+func CommonFunctions() template.FuncMap {
+	return template.FuncMap{
+		"print": fmt.Sprint, "printf": fmt.Sprintf, "println": fmt.Sprintln,
+		"html": template.HTMLEscaper, "js": template.JSEscaper, "urlquery": template.URLQueryEscaper,
+		"keys": sortedKeys, "values": sortedValues,
 	}
-	return function.Call(args)
-}
-
-// sizeAhead returns the size of the result, for the functions that can make a huge one from small arguments.
-func sizeAhead(name string, args []reflect.Value) float64 {
-	number := func(i int) float64 { return float64(args[i].Int()) }
-	switch name {
-	case "randAlphaNum", "randAlpha", "randNumeric", "randAscii", "randBytes":
-		return number(0)
-	case "indent", "nindent":
-		return number(0)*float64(1+strings.Count(args[1].String(), "\n")) + ownSize(args[1])
-	case "repeat":
-		return number(0) * ownSize(args[1])
-	case "replace":
-		return float64(strings.Count(args[2].String(), args[0].String())) * ownSize(args[1])
-	case "join":
-		return ownSize(args[0]) * elements(args[1])
-	case "concat":
-		var sum float64
-		for _, list := range args[0].Seq2() {
-			sum += ownSize(list)
-		}
-		return sum
-	case "until":
-		return math.Abs(number(0)) * bytesPerElement
-	case "untilStep":
-		return math.Abs(number(1)-number(0)) / max(1, math.Abs(number(2))) * bytesPerElement
-	case "seq":
-		bounds := append(args[0].Interface().([]int), 0)
-		return (float64(slices.Max(bounds)) - float64(slices.Min(bounds))) * bytesPerElement
-	default:
-		return 0
-	}
-}
-
-// comparisons returns the steps of uniq, which may compare each element with every other.
-func comparisons(name string, args []reflect.Value) float64 {
-	const perStep = 32
-	if name != "uniq" && name != "mustUniq" {
-		return 0
-	}
-	return elements(args[0]) * elements(args[0]) / perStep
-}
-
-func elements(list reflect.Value) float64 {
-	if list.Elem().Kind() != reflect.Slice {
-		return 0
-	}
-	return float64(list.Elem().Len())
 }
 
 func sortedKeys(dicts ...map[string]any) []string {
@@ -155,10 +130,12 @@ func sortedKeys(dicts ...map[string]any) []string {
 	return keys
 }
 
-func sortedValues(dict map[string]any) []any {
+func sortedValues(dicts ...map[string]any) []any {
 	values := []any{}
-	for _, key := range sortedKeys(dict) {
-		values = append(values, dict[key])
+	for _, dict := range dicts {
+		for _, key := range sortedKeys(dict) {
+			values = append(values, dict[key])
+		}
 	}
 	return values
 }

@@ -1,7 +1,6 @@
 package sandbox
 
 import (
-	"fmt"
 	"maps"
 	"reflect"
 	"slices"
@@ -25,12 +24,9 @@ type Language struct {
 
 // NewLanguage returns the dialect with these functions, delimiters and value of the option missingkey.
 func NewLanguage(functions template.FuncMap, left, right, missingKey string) *Language {
-	all := template.FuncMap{
-		"print": fmt.Sprint, "printf": fmt.Sprintf, "println": fmt.Sprintln,
-		"html": template.HTMLEscaper, "js": template.JSEscaper, "urlquery": template.URLQueryEscaper,
-	}
+	all := template.FuncMap{}
 	maps.Copy(all, functions)
-	all["keys"], all["values"] = sortedKeys, sortedValues // sprig's are in the order of a map
+	maps.Copy(all, CommonFunctions())
 	for name := range strings.FieldsSeq("and or not len index slice call eq ne lt le gt ge") {
 		if all[name] == nil {
 			all[name] = "built in" // the parser only asks whether a name is there
@@ -55,26 +51,33 @@ func (l *Language) Parse(name, text string) (*Text, error) {
 		return nil, err
 	}
 	parsed := &Text{Name: name, Trees: trees}
+	parsed.addMeters(l.functions)
+	return parsed, nil
+}
+
+// AddMeters is the second half of Parse, for a caller that has parsed and rewritten the trees itself.
+func (t *Text) AddMeters() { t.addMeters(nil) }
+
+func (t *Text) addMeters(functions template.FuncMap) {
 	var lists []*parse.ListNode
-	parsed.Walk(func(node parse.Node) {
+	t.Walk(func(node parse.Node) {
 		switch node := node.(type) {
 		case *parse.ListNode:
 			lists = append(lists, node)
 		case *parse.IdentifierNode:
-			if !slices.Contains(parsed.calls, node.Ident) {
-				parsed.calls = append(parsed.calls, node.Ident)
+			if !slices.Contains(t.calls, node.Ident) {
+				t.calls = append(t.calls, node.Ident)
 			}
 		}
 	})
 	for _, list := range lists {
-		list.Nodes = l.metered(list)
+		list.Nodes = metered(list, functions)
 	}
-	return parsed, nil
 }
 
 // metered returns the nodes of a list with an empty text before each that might print nothing.
 // Go cannot interrupt a template, but one stops when a write fails.
-func (l *Language) metered(list *parse.ListNode) []parse.Node {
+func metered(list *parse.ListNode, functions template.FuncMap) []parse.Node {
 	step := &parse.TextNode{NodeType: parse.NodeText, Pos: list.Pos}
 	if len(list.Nodes) == 0 {
 		return []parse.Node{step}
@@ -89,7 +92,7 @@ func (l *Language) metered(list *parse.ListNode) []parse.Node {
 		case *parse.ActionNode:
 			if len(node.Pipe.Decl) > 0 {
 				nodes = append(nodes, step)
-			} else if !l.givesText(node.Pipe) {
+			} else if !givesText(node.Pipe, functions) {
 				node.Pipe.Cmds = append(node.Pipe.Cmds, Command(outputFunction, node.Pos))
 			}
 			nodes = append(nodes, node)
@@ -100,13 +103,14 @@ func (l *Language) metered(list *parse.ListNode) []parse.Node {
 	return nodes
 }
 
-func (l *Language) givesText(pipe *parse.PipeNode) bool {
+// givesText also holds for a hook, whose name starts with _ and which does its own printing.
+func givesText(pipe *parse.PipeNode, functions template.FuncMap) bool {
 	last, isCall := pipe.Cmds[len(pipe.Cmds)-1].Args[0].(*parse.IdentifierNode)
 	if !isCall {
 		return false
 	}
-	function := reflect.TypeOf(l.functions[last.Ident])
-	return function.Kind() == reflect.Func && function.Out(0).Kind() == reflect.String
+	function := reflect.ValueOf(functions[last.Ident])
+	return last.Ident[0] == '_' || function.Kind() == reflect.Func && function.Type().Out(0).Kind() == reflect.String
 }
 
 // Command returns a call of a function, for a pipeline of a parsed text.
@@ -126,13 +130,13 @@ func action(function string, at parse.Pos) *parse.ActionNode {
 
 // Walk visits every node of the text, each after those below it.
 func (t *Text) Walk(visit func(parse.Node)) {
-	for _, tree := range t.Trees {
-		walk(tree.Root, visit)
+	for _, name := range slices.Sorted(maps.Keys(t.Trees)) {
+		walk(t.Trees[name].Root, visit)
 	}
 }
 
 func walk(node parse.Node, visit func(parse.Node)) {
-	branch := func(b *parse.BranchNode) {
+	if b := Branch(node); b != nil {
 		walk(b.Pipe, visit)
 		walk(b.List, visit)
 		if b.ElseList != nil {
@@ -160,12 +164,19 @@ func walk(node parse.Node, visit func(parse.Node)) {
 		if node.Pipe != nil {
 			walk(node.Pipe, visit)
 		}
-	case *parse.IfNode:
-		branch(&node.BranchNode)
-	case *parse.WithNode:
-		branch(&node.BranchNode)
-	case *parse.RangeNode:
-		branch(&node.BranchNode)
 	}
 	visit(node)
+}
+
+// Branch returns the parts of an if, a with or a range, and nil for any other node.
+func Branch(node parse.Node) *parse.BranchNode {
+	switch node := node.(type) {
+	case *parse.IfNode:
+		return &node.BranchNode
+	case *parse.WithNode:
+		return &node.BranchNode
+	case *parse.RangeNode:
+		return &node.BranchNode
+	}
+	return nil
 }

@@ -1,39 +1,48 @@
-// Package sandbox runs Helm's and Fleet's templates within limits. It counts what one run does and makes,
+// Package sandbox runs every Go template of Strata within limits. It counts what one run does and makes,
 // and reads neither the clock nor the heap, so the verdict is the same on every machine and beside any other run.
 package sandbox
 
-import (
-	"errors"
-	"strings"
-)
+import "io"
 
 // The limits of one Run. A step is an action, a turn of a loop, or somewhat under a microsecond of a function's work.
 const (
-	maxBytes = 16 << 20
+	// MaxBytes bounds what one template prints, and each value that it makes.
+	MaxBytes = 16 << 20
 	maxMade  = 512 << 20
 	maxSteps = 20_000_000
-	// Helm lets each template include itself 1,000 times.
-	maxCalls = 2000
+	// stepsPerRow is what each further row adds to maxSteps.
+	stepsPerRow = 40_000
 )
 
-var (
-	errTooLarge = errors.New("a template's result is past the limit of 16 MiB")
-	errMade     = errors.New("the text and lists that the templates make are past the limit of 512 MiB in all")
-	errSteps    = errors.New("the templates are past the limit of 20 million steps")
-	errCalls    = errors.New("templates call each other past the limit of 2,000 levels")
-	errEndless  = errors.New("a dict holds itself, or is past the limit of 512 levels")
+// LimitError is a limit that a run has passed. It holds none of the run's values.
+type LimitError string
+
+func (e LimitError) Error() string { return string(e) }
+
+const (
+	errTooLarge LimitError = "a template's result is past the limit of 16 MiB"
+	errMade     LimitError = "the text and lists that the templates make are past the limit of 512 MiB in all"
+	errSteps    LimitError = "the templates are past the limit of 20 million steps"
+	errEndless  LimitError = "a dict holds itself, or is past the limit of 512 levels"
 )
+
+// depthLimit bounds how deeply templates call each other.
+type depthLimit struct {
+	calls int
+	err   LimitError
+}
 
 // meter counts one run against the limits. Floats cannot overflow, whatever number a template asks for.
 type meter struct {
 	steps, made float64
 	calls       int
+	depth       depthLimit
 }
 
 func (m *meter) spend(steps, bytes float64) error {
 	m.steps, m.made = m.steps+steps, m.made+bytes
 	switch {
-	case bytes > maxBytes:
+	case bytes > MaxBytes:
 		return errTooLarge
 	case m.made > maxMade:
 		return errMade
@@ -46,8 +55,8 @@ func (m *meter) spend(steps, bytes float64) error {
 
 // enter and leave stand around each call of a template. They print nothing.
 func (m *meter) enter() (string, error) {
-	if m.calls++; m.calls > maxCalls {
-		return "", errCalls
+	if m.calls++; m.calls > m.depth.calls {
+		return "", m.depth.err
 	}
 	return "", m.spend(1, 0)
 }
@@ -59,16 +68,17 @@ func (m *meter) leave() string {
 
 // output takes what one template prints. Each write is a step, an empty one too.
 type output struct {
-	meter *meter
-	text  strings.Builder
+	meter   *meter
+	to      io.Writer
+	written int
 }
 
 func (o *output) Write(text []byte) (int, error) {
-	if o.text.Len()+len(text) > maxBytes {
+	if o.written += len(text); o.written > MaxBytes {
 		return 0, errTooLarge
 	}
-	if err := o.meter.spend(1, float64(len(text))); err != nil {
+	if err := o.meter.spend(1, float64(len(text))); err != nil || len(text) == 0 {
 		return 0, err
 	}
-	return o.text.Write(text)
+	return o.to.Write(text)
 }

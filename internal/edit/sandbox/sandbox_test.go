@@ -53,6 +53,7 @@ func TestSmallTemplatesCannotMakeHugeValues(t *testing.T) {
 		`{{ $x := "x" }}{{ range 64 }}{{ $x = printf "%s%s" $x $x }}{{ end }}`,
 		`{{ $x := "\\" }}{{ range 64 }}{{ $x = js $x }}{{ end }}`,
 		`{{ range 100 }}{{ repeat 1000000 "x" }}{{ end }}`, `{{ range 9000000000000 }}some text{{ end }}`,
+		`{{ printf "%1000000d" (until 10000) }}`, `{{ $x := repeat 100000 "x" }}{{ regexReplaceAll "x" $x $x }}`,
 		doubled+`{{ $l }}`, doubled+`{{ toJson $l }}`)
 	gives(t, `{{ repeat 2 "a" | indent 1 | quote }} {{ seq 3 }} {{ concat (until 2) (untilStep 4 0 -2) | join "," }} {{ printf "%d" 1 }}`,
 		`" aa" 1 2 3 0,1,4,2 1`)
@@ -81,11 +82,30 @@ func TestAnEndlessTemplateStops(t *testing.T) {
 		`{{ range 9000000000000 }}{{ $_ := 1 }}{{ end }}`, `{{ range 9000000000000 }}{{ if false }}x{{ end }}{{ end }}`,
 		`{{ define "a" }}{{ if . }}{{ template "a" (sub . 1) }}{{ template "a" (sub . 1) }}{{ end }}{{ end }}{{ template "a" 64 }}`,
 		`{{ uniq (until 100000) }}`, `{{ $x := repeat 1000000 "x" }}{{ range 100 }}{{ $_ := sha256sum $x }}{{ end }}`,
-		`{{ genPrivateKey "rsa" }}`)
+		`{{ genPrivateKey "rsa" }}`, `{{ regexMatch "(a*){1000}b" (repeat 10000 "a") }}`)
+}
+
+func TestEachRowBringsAFewSteps(t *testing.T) {
+	language := NewLanguage(nil, "", "", "zero")
+	text, err := language.Parse("row", `{{ range . }}{{ end }}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for turns, want := range map[int]error{stepsPerRow / 2: nil, stepsPerRow * 2: errSteps} {
+		run := language.NewRun(nil)
+		run.meter.steps, err = maxSteps-3*stepsPerRow, nil
+		for row := 0; row < 10 && err == nil; row++ {
+			run.NextRow()
+			_, err = run.Execute(text, turns)
+		}
+		if !errors.Is(err, want) {
+			t.Errorf("rows of %d turns: got %v, want %v", turns, err, want)
+		}
+	}
 }
 
 func TestATemplateThatCallsItselfStops(t *testing.T) {
-	refuses(t, maxSteps, errCalls,
+	refuses(t, maxSteps, LimitError("templates call each other past the limit of 2,000 levels"),
 		`{{ define "a" }}{{ template "a" }}{{ end }}{{ template "a" }}`,
 		`{{ define "a" }}{{ include "a" . }}{{ end }}{{ include "a" . }}`,
 		`{{ define "a" }}{{ range 1 }}{{ template "b" }}{{ end }}{{ end }}{{ define "b" }}{{ include "a" . }}{{ end }}{{ template "a" }}`)

@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"reflect"
+	"strings"
 
 	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
@@ -10,6 +11,7 @@ import (
 const (
 	bytesPerElement = 8
 	bytesPerEntry   = 32
+	bytesPerIndent  = 2 // for each line and level, once a value is encoded
 )
 
 // valuesPerStep is how many values inside lists and dicts a function can go through in one step.
@@ -31,11 +33,21 @@ func ownSize(v reflect.Value) float64 {
 	}
 }
 
+// weight is the size of some values, and how many they are with those inside them.
+type weight struct{ size, values float64 }
+
+func ownWeight(values ...reflect.Value) (w weight) {
+	for _, v := range values {
+		w.size += ownSize(v)
+	}
+	return w
+}
+
 // scale sizes a value with all that it holds, and panics past a limit. To print or copy a dict
 // that holds itself would overflow the stack, from which Go does not recover.
 type scale struct {
-	size, values float64
-	sees         func(any)
+	weight
+	sees func(reflect.Value)
 	// skipsContexts passes over a chart's `$`, which working charts store inside itself and do not print.
 	skipsContexts bool
 }
@@ -47,27 +59,42 @@ func (s *scale) add(v reflect.Value, depth int) {
 	if s.skipsContexts && isContext(v) {
 		return
 	}
-	s.size, s.values = s.size+ownSize(v), s.values+1
-	if s.size > maxBytes && !s.skipsContexts {
+	lines := 1
+	if depth > 0 && v.Kind() == reflect.String {
+		lines += strings.Count(v.String(), "\n")
+	}
+	s.size, s.values = s.size+ownSize(v)+float64(lines*depth*bytesPerIndent), s.values+1
+	if s.size > MaxBytes && !s.skipsContexts {
 		panic(errTooLarge)
 	} else if s.size > maxMade {
 		panic(errMade)
 	}
+	if s.sees != nil && v.IsValid() {
+		s.sees(v)
+	}
 	switch kind := v.Kind(); {
-	case (kind == reflect.Struct || kind == reflect.Pointer) && s.sees != nil:
-		s.sees(v.Interface())
-	case kind != reflect.Map && kind != reflect.Slice, v.Type().Elem().Kind() == reflect.Uint8:
 	case depth > yamlio.MaxDepth:
 		panic(errEndless)
-	default:
-		for _, inner := range v.Seq2() {
+	case kind == reflect.Pointer:
+		s.add(v.Elem(), depth+1)
+	case kind == reflect.Struct:
+		for field, inner := range v.Fields() {
+			if field.IsExported() {
+				s.add(inner, depth+1)
+			}
+		}
+	case kind == reflect.Map, kind == reflect.Slice && v.Type().Elem().Kind() != reflect.Uint8:
+		for key, inner := range v.Seq2() {
+			if kind == reflect.Map {
+				s.add(key, 0)
+			}
 			s.add(inner, depth+1)
 		}
 	}
 }
 
 // weighMerge goes where a merge of dicts would, and panics if that has no end.
-func (r *Run) weighMerge(dicts []map[string]any) {
+func (r *Run) weighMerge(dicts []reflect.Value) {
 	var descend func(a, b reflect.Value, depth int)
 	descend = func(a, b reflect.Value, depth int) {
 		if a.Kind() != reflect.Map || b.Kind() != reflect.Map || a.Type().Key() != b.Type().Key() {
@@ -86,7 +113,7 @@ func (r *Run) weighMerge(dicts []map[string]any) {
 	for i, later := range dicts {
 		for _, earlier := range dicts[:i] {
 			r.spend(1, 0)
-			descend(reflect.ValueOf(earlier), reflect.ValueOf(later), 0)
+			descend(earlier, later, 0)
 		}
 	}
 }
@@ -96,16 +123,18 @@ func isContext(v reflect.Value) bool {
 		v.MapIndex(reflect.ValueOf("Capabilities")).IsValid()
 }
 
-func (r *Run) wholeSize(v reflect.Value) float64 {
+func (r *Run) weigh(values ...reflect.Value) weight {
 	s := scale{sees: r.Sees}
-	s.add(v, 0)
+	for _, v := range values {
+		s.add(v, 0)
+	}
 	r.spend(s.values/valuesPerStep, 0)
-	return s.size
+	return s.weight
 }
 
 // printable passes on what an action is about to print, unless it is past a limit.
 // As a reflect.Value, it keeps the methods that it has by its address.
 func (r *Run) printable(v reflect.Value) reflect.Value {
-	r.wholeSize(v)
+	r.weigh(v)
 	return v
 }

@@ -2,49 +2,40 @@ package template
 
 import (
 	"errors"
+	"fmt"
 	"reflect"
+	"slices"
+	"strconv"
 
 	"github.com/strata-krm/strata/internal/finding"
 )
 
 const missingAdvice = "check its spelling, test for it with `if`, or give it a `default`"
 
-// call runs a function within the limits.
-func (r *run) call(f function, given []any) (any, error) {
-	if r.stopped.Load() {
-		return nil, r.limits.timeUp()
-	}
+// call runs a function, whose body the sandbox counts.
+func (r *Renderer) call(f function, given []any) (any, error) {
 	args, err := f.arguments(given)
-	if err != nil {
-		return nil, err
-	}
-	if !f.shallow() {
-		if err := r.afford(f, args); err != nil {
-			return nil, err
-		}
-	}
-	switch {
-	case f.is("merge", "mergeOverwrite"):
-		for i := 1; i < len(args); i++ {
-			args[i] = deepCopy(args[i]) // a source that shares maps with the target could grow while it is read
-		}
-	case f.is("toYAML", "toIndentYAML"):
-		args[len(args)-1] = withSafeStrings(args[len(args)-1])
-	}
-	result, err := f.invoke(args)
 	switch {
 	case err != nil:
 		return nil, err
-	case f.is("set"):
-		// If the value held the map, it now holds itself, and has no end.
-		return result, r.spend(f.name, entryOf(args))
-	case f.shallow():
-		return result, nil
+	case f.is("div", "divf") && len(args) > 0 && slices.ContainsFunc(args[1:], isZero):
+		return nil, refusef("%s divides by zero", f.name) // sprout would return whatever the processor makes of it
+	case f.is("set") && len(args) == 3 && !isCollection(args[0]) && isCollection(args[2]):
+		args = []any{args[2], args[0], args[1]} // sprout takes the map first or last, and the sandbox first
 	}
-	if err := r.spend(f.name, result); err != nil {
+	r.sawBinary = false
+	result, err := f.invoke(args)
+	if r.sawBinary && f.encodes() {
+		return nil, refusef("%s is given bytes that are not UTF-8 text; use base64Encode", f.name)
+	} else if err != nil {
 		return nil, err
 	}
 	return r.mark(f, given, result)
+}
+
+func isZero(value any) bool {
+	number, err := strconv.ParseFloat(fmt.Sprint(value), 64)
+	return err == nil && number == 0
 }
 
 // arguments fits what a template passes to the parameters of f.
@@ -131,14 +122,6 @@ func (f function) invoke(args []any) (any, error) {
 		return nil, refusal
 	}
 	return nil, refusef("%s fails on the value that it is given", f.name)
-}
-
-// entryOf returns the key and the value of a call of set, which takes its map first or last.
-func entryOf(args []any) []any {
-	if isCollection(args[0]) {
-		return args[1:]
-	}
-	return args[:2]
 }
 
 func anyMap(texts map[string]string) map[string]any {

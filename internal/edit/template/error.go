@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/strata-krm/strata/internal/edit/sandbox"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
@@ -58,6 +59,9 @@ func executionError(err error) error {
 	line, text := splitPlace(err)
 	if refusal, ok := errors.AsType[finding.Finding](err); ok {
 		return refuseAt(max(line, refusal.Source.Line), refusal.Text)
+	}
+	if limit, ok := errors.AsType[sandbox.LimitError](err); ok {
+		return refuseAt(line, limit.Error())
 	}
 	_, text, _ = strings.Cut(text, ">: ")
 	for _, cause := range executionCauses {

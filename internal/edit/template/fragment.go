@@ -3,6 +3,7 @@ package template
 import (
 	"fmt"
 	"reflect"
+	"strconv"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -35,7 +36,7 @@ func (f function) encodes() bool {
 }
 
 // mark returns the result of a call, as a fragment if it is one.
-func (r *run) mark(f function, given []any, result any) (any, error) {
+func (r *Renderer) mark(f function, given []any, result any) (any, error) {
 	text, isText := result.(string)
 	if !isText || len(given) == 0 {
 		return result, nil
@@ -53,8 +54,7 @@ func (r *run) mark(f function, given []any, result any) (any, error) {
 	case f.is("squote") && len(given) == 1 && !strings.Contains(fmt.Sprint(last), "''"):
 		mark = marking{role: quotedString, value: fmt.Sprint(last)}
 	case f.is("printf") && len(given) == 2 && given[0] == "%q" && isString(last):
-		return r.call(function{"quote", reflect.ValueOf(func(value any) string { return fmt.Sprintf("%q", value) })},
-			given[1:])
+		return r.call(r.metered(function{"quote", reflect.ValueOf(strconv.Quote)}), given[1:])
 	case f.is("toJSON", "toRawJSON", "toPrettyJSON") && (strings.ContainsAny(text[:1], `"[{`) || text == "null"),
 		f.is("toYAML", "toIndentYAML") && (text == "{}" || text == "[]"):
 		mark = marking{role: jsonValue, value: text}

@@ -24,6 +24,7 @@ import (
 	"github.com/go-sprout/sprout/registry/std"
 	sproutstrings "github.com/go-sprout/sprout/registry/strings"
 
+	"github.com/strata-krm/strata/internal/edit/sandbox"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/yaml/structs"
 )
@@ -76,12 +77,6 @@ func (f function) mutates() bool { return f.is("set", "unset", "merge", "mergeOv
 // chooses reports whether f returns one of its arguments as it is.
 func (f function) chooses() bool { return f.is("default", "coalesce", "ternary") }
 
-// shallow reports whether f neither walks through its arguments nor makes anything, so that their size costs nothing.
-func (f function) shallow() bool {
-	return f.chooses() || f.is("empty", "all", "any", "get", "dig", "hasKey", "first", "last", "set", "unset", "kindIs",
-		"kindOf", "typeIs", "typeIsLike", "typeOf")
-}
-
 // takesAbsent reports whether f may be given a missing key. The others would turn it into "", "null" or "<nil>".
 func (f function) takesAbsent() bool {
 	return f.chooses() || f.is("empty", "all", "any", "has", "list", "dict", "set", "deepEqual", "keys", "values",
@@ -91,20 +86,22 @@ func (f function) takesAbsent() bool {
 
 func allowedFunctions() (map[string]function, error) {
 	handler := sprout.New(sprout.WithLogger(slog.New(slog.DiscardHandler))) // its own logger writes to stdout
+	dicts, codecs := sproutmaps.NewRegistry(), encoding.NewRegistry()
 	if err := handler.AddRegistries(
-		std.NewRegistry(), sproutstrings.NewRegistry(), sproutslices.NewRegistry(), sproutmaps.NewRegistry(),
-		conversion.NewRegistry(),
-		encoding.NewRegistry(), numeric.NewRegistry(), checksum.NewRegistry(), sproutregexp.NewRegistry(),
+		std.NewRegistry(), sproutstrings.NewRegistry(), sproutslices.NewRegistry(), dicts,
+		conversion.NewRegistry(), codecs, numeric.NewRegistry(), checksum.NewRegistry(), sproutregexp.NewRegistry(),
 		semver.NewRegistry(),
 		sproutreflect.NewRegistry(), filesystem.NewRegistry(), network.NewRegistry(),
 	); err != nil {
 		return nil, fmt.Errorf("loading the template functions: %w", err)
 	}
-	bodies := map[string]any{
-		"print": fmt.Sprint, "println": fmt.Sprintln, "printf": printf,
-		"html": template.HTMLEscaper, "js": template.JSEscaper, "urlquery": template.URLQueryEscaper,
-		"keys": sortedKeys, "values": sortedValues, "cidrSize": cidrSize,
-	}
+	bodies := sandbox.CommonFunctions()
+	maps.Copy(bodies, template.FuncMap{
+		"printf": printf, "cidrSize": cidrSize,
+		"merge": ofCopies(dicts.Merge), "mergeOverwrite": ofCopies(dicts.MergeOverwrite),
+		"toYAML":       func(v any) (string, error) { return codecs.ToYAML(withSafeStrings(v)) },
+		"toIndentYAML": func(n int, v any) (string, error) { return codecs.ToIndentYAML(n, withSafeStrings(v)) },
+	})
 	for name := range strings.FieldsSeq(allowed) {
 		if bodies[name] == nil {
 			bodies[name] = handler.RawFunctions()[name]
@@ -136,22 +133,16 @@ func unknownFunction(name string, available map[string]function) finding.Finding
 	return refusef("unknown function %q; %s", name, hint)
 }
 
-func sortedKeys(dicts ...map[string]any) []string {
-	keys := []string{}
-	for _, dict := range dicts {
-		keys = append(keys, slices.Sorted(maps.Keys(dict))...)
-	}
-	return keys
-}
+type merger = func(target map[string]any, sources ...map[string]any) (any, error)
 
-func sortedValues(dicts ...map[string]any) []any {
-	values := []any{}
-	for _, dict := range dicts {
-		for _, key := range sortedKeys(dict) {
-			values = append(values, dict[key])
+// ofCopies merges copies, since a source that shares maps with the target could grow while it is read.
+func ofCopies(merge merger) merger {
+	return func(target map[string]any, sources ...map[string]any) (any, error) {
+		for i, source := range sources {
+			sources[i] = deepCopy(source).(map[string]any)
 		}
+		return merge(target, sources...)
 	}
-	return values
 }
 
 // cidrSize returns digits where sprout returns a big.Int, whose methods can fill the memory.
@@ -169,7 +160,7 @@ func cidrSize(cidr string) (any, error) {
 
 // printf refuses what fmt would mark with "%!" in the text, and verbs that print an address.
 func printf(format string, args ...any) (string, error) {
-	for _, verb := range printfVerbs(format) {
+	for _, verb := range sandbox.PrintfVerbs(format) {
 		if strings.HasSuffix(verb, "p") {
 			return "", refusef("printf cannot print an address")
 		}
@@ -179,19 +170,6 @@ func printf(format string, args ...any) (string, error) {
 		return "", refusef("the format of printf does not fit its arguments")
 	}
 	return text, nil
-}
-
-// printfVerbs returns each verb of format with its flags, width and precision.
-func printfVerbs(format string) []string {
-	var verbs []string
-	for {
-		_, rest, found := strings.Cut(format, "%")
-		if !found {
-			return verbs
-		}
-		end := min(len(rest), len(rest)-len(strings.TrimLeft(rest, "+-# .*[]0123456789"))+1)
-		verbs, format = append(verbs, rest[:end]), rest[end:]
-	}
 }
 
 func isCollection(value any) bool {

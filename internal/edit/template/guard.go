@@ -8,6 +8,7 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/strata-krm/strata/internal/edit/sandbox"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
@@ -20,8 +21,8 @@ const notWhole = "prints a value that YAML would not read back whole; pipe it to
 //
 // A value that YAML would have read otherwise is refused and not just delivered,
 // because its author may have meant that other reading: [{{ join ", " .x }}].
-func (r *run) documents() ([]*yaml.Node, error) {
-	d, err := newDraft(&r.output, r.limits)
+func (r *Renderer) documents() ([]*yaml.Node, error) {
+	d, err := newDraft(r.output)
 	if err != nil {
 		return nil, err
 	}
@@ -44,7 +45,7 @@ func (r *run) documents() ([]*yaml.Node, error) {
 	if err := filled.fill(documents); err != nil {
 		return nil, err
 	}
-	misread := func(count int) bool { return !r.stopped.Load() && !d.readsAs(documents, doubtful[:count]) }
+	misread := func(count int) bool { return !d.readsAs(documents, doubtful[:count]) }
 	if len(doubtful) > 0 && misread(len(doubtful)) {
 		first := sort.Search(len(doubtful)-1, func(i int) bool { return misread(i + 1) })
 		return nil, refuseAt(d.spans[doubtful[first]].line, notWhole)
@@ -174,8 +175,8 @@ func (f *filler) fill(nodes []*yaml.Node) error {
 		if err := f.fillScalar(n); err != nil {
 			return err
 		}
-		if f.bytes > f.limits.Bytes {
-			return refuseAt(n.Line, f.limits.tooLarge("the output").Text)
+		if f.bytes > sandbox.MaxBytes {
+			return outputTooLarge(n.Line)
 		}
 	}
 	return nil
@@ -215,7 +216,7 @@ func (f *filler) fillScalar(n *yaml.Node) error {
 
 func (f *filler) expand(text string) string {
 	var expanded strings.Builder
-	for f.bytes <= f.limits.Bytes {
+	for f.bytes <= sandbox.MaxBytes {
 		before, i, after, found := f.cutToken(text)
 		if !found {
 			break

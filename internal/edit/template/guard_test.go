@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-	"time"
 	"unicode/utf8"
 
 	"pgregory.net/rapid"
@@ -51,7 +50,7 @@ func placements() []placement {
 // check requires the written result to hold v whole and nothing else, or a refusal that does not depend on v's text.
 func (p placement) check(t testkit.Fataler, v string) {
 	t.Helper()
-	results, err := render(identity+"spec:\n  a:\n    name: "+p.template+"\n  z: end\n", v, DefaultLimits())
+	results, err := render(identity+"spec:\n  a:\n    name: "+p.template+"\n  z: end\n", v)
 	if err != nil {
 		if p.always && utf8.ValidString(v) {
 			t.Fatalf("%s refuses %q: %v", p.template, v, err)
@@ -98,10 +97,9 @@ func FuzzTemplate(f *testing.F) {
 	for _, b := range behaviours(f) {
 		f.Add(b.Template)
 	}
-	limits := Limits{Bytes: 1 << 16, Time: time.Second, Memory: 1 << 24}
 	f.Fuzz(func(t *testing.T, text string) {
 		const secret = "s3cr3t: #'x"
-		results, err := render(text+"\n"+identity, secret, limits)
+		results, err := render(text+"\n"+identity, secret)
 		if err != nil {
 			if strings.Contains(err.Error(), "s3cr3t") && !strings.Contains(text, "s3cr3t") {
 				t.Fatalf("the error holds the value: %v", err)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/strata-krm/strata/internal/edit/sandbox"
 	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
 
@@ -40,8 +41,33 @@ func (s span) isEncoded() bool { return s.role == quotedString || s.role == json
 
 // output is what a template has printed.
 type output struct {
-	text  strings.Builder
-	spans []span
+	text      strings.Builder
+	spans     []span
+	textLines map[*byte]int
+}
+
+// maxElements bounds the lines and elements of an output, each of which becomes nodes far larger than its text.
+const maxElements = 1 << 20
+
+func outputTooLarge(line int) error {
+	return refuseAt(line, fmt.Sprintf("the output is past the limit of %s or %d lines and elements",
+		yamlio.SpellSize(sandbox.MaxBytes), maxElements))
+}
+
+func (o *output) append(s span, text string) error {
+	if o.text.Len()+len(text) > sandbox.MaxBytes || len(o.spans) > maxElements {
+		return outputTooLarge(s.line)
+	}
+	s.start = o.text.Len()
+	s.end = s.start + len(text)
+	o.text.WriteString(text)
+	o.spans = append(o.spans, s)
+	return nil
+}
+
+// Write takes the template's own text. What an action prints comes through Renderer.print.
+func (o *output) Write(text []byte) (int, error) {
+	return len(text), o.append(span{role: templateText, line: o.textLines[&text[0]]}, string(text))
 }
 
 // draft is an output on its way to being parsed, with tokens in place of its values.
@@ -49,11 +75,10 @@ type draft struct {
 	text   string
 	spans  []span
 	prefix string // of every token
-	limits Limits
 }
 
-func newDraft(printed *output, limits Limits) (*draft, error) {
-	d := &draft{text: printed.text.String(), limits: limits}
+func newDraft(printed *output) (*draft, error) {
+	d := &draft{text: printed.text.String()}
 	// No text can hold its own hash, so none can forge a token. Q starts no escape in a quoted scalar.
 	sum := sha256.Sum256([]byte(d.text))
 	d.prefix = fmt.Sprintf("Q%x", sum[:8])
@@ -62,8 +87,8 @@ func newDraft(printed *output, limits Limits) (*draft, error) {
 		if s.role != quotedString {
 			elements += int(yamlio.CountElements([]byte(d.textOf(s))))
 		}
-		if elements > limits.maxElements() {
-			return nil, limits.tooMany(s.line)
+		if elements > maxElements {
+			return nil, outputTooLarge(s.line)
 		}
 		if err := d.add(s); err != nil {
 			return nil, err
@@ -141,8 +166,8 @@ func (d *draft) addLines(s span) error {
 		return d.add(s)
 	}
 	for at, first := s.start, true; at < s.end; first = false {
-		if len(d.spans) > d.limits.maxElements() {
-			return d.limits.tooMany(s.line)
+		if len(d.spans) > maxElements {
+			return outputTooLarge(s.line)
 		}
 		if !first {
 			padded := min(s.end, at+1+s.mark.pad)

@@ -5,7 +5,6 @@ import (
 	"reflect"
 	"strings"
 	"testing"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -25,12 +24,12 @@ func inputWith(v any) Input {
 	}
 }
 
-func render(text string, v any, limits Limits) ([]*yaml.RNode, error) {
+func render(text string, v any) ([]*yaml.RNode, error) {
 	parsed, err := Parse("{{ $v := .Data.v }}" + text)
 	if err != nil {
 		return nil, err
 	}
-	return parsed.NewRenderer(limits).Render(inputWith(v))
+	return parsed.NewRenderer().Render(inputWith(v))
 }
 
 type behaviour struct {
@@ -66,7 +65,7 @@ func TestBehaviours(t *testing.T) {
 			if !whole {
 				text += "\n" + identity
 			}
-			results, err := render(text, v, DefaultLimits())
+			results, err := render(text, v)
 			if b.Error != nil {
 				if testkit.Refused(t, err, b.Error...); strings.Contains(err.Error(), "hunter2") {
 					t.Fatalf("the error holds a value: %v", err)
@@ -86,15 +85,25 @@ func TestBehaviours(t *testing.T) {
 }
 
 func TestEndlessTemplatesStop(t *testing.T) {
-	limits := DefaultLimits()
-	limits.Time = 20 * time.Millisecond
 	for _, text := range []string{
 		`{{ range 9000000000000000000 }}{{ end }}`,
-		`{{ define "x" }}{{ if lt . 99 }}{{ template "x" (add1 .) }}{{ template "x" (add1 .) }}{{ end }}{{ end }}{{ template "x" 0 }}`,
+		`{{ $s := repeat 16000000 "a" }}{{ range 9000000000000000000 }}{{ $_ := lt $s "" }}{{ end }}`,
 	} {
-		_, err := render(text, nil, limits)
-		testkit.Refused(t, err, "time limit of 0.02 s")
+		_, err := render(text, nil)
+		testkit.Refused(t, err, "the limit of")
 	}
+}
+
+func TestTextIsWhatATemplatePrints(t *testing.T) {
+	parsed, err := Parse(`{{ .Host.ip | quote }}: #{{ .Host.port }}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	renderer := parsed.NewRenderer()
+	text, _ := renderer.Text(map[string]any{"Host": map[string]any{"ip": "a", "port": 1}})
+	testkit.Same(t, text, `"a": #1`)
+	_, err = renderer.Text(map[string]any{"Host": map[string]any{"ip": "a"}})
+	testkit.Refused(t, err, "missing key")
 }
 
 func TestDeepTemplatesAreRefused(t *testing.T) {
@@ -112,21 +121,20 @@ func TestResultsShareOneLimit(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	limits := DefaultLimits()
-	limits.Memory = 1 << 20
-	renderer := parsed.NewRenderer(limits)
+	renderer := parsed.NewRenderer()
+	renderer.memoryLeft = 1 << 20
 	for range 2 {
 		if _, err := renderer.Render(inputWith(nil)); err != nil {
 			t.Fatal(err)
 		}
 	}
 	_, err = renderer.Render(inputWith(nil))
-	testkit.Refused(t, err, "all namespaces", "1 MiB")
+	testkit.Refused(t, err, "all namespaces", "1024 MiB")
 }
 
 func TestInputIsNotChanged(t *testing.T) {
 	v := map[string]any{"a": map[string]any{"b": "c"}}
-	if _, err := render(`{{ $_ := unset "b" $v.a }}{{ $_ := mergeOverwrite $v (dict "d" 1) }}`, v, DefaultLimits()); err != nil {
+	if _, err := render(`{{ $_ := unset "b" $v.a }}{{ $_ := mergeOverwrite $v (dict "d" 1) }}`, v); err != nil {
 		t.Fatal(err)
 	}
 	if want := (map[string]any{"a": map[string]any{"b": "c"}}); !reflect.DeepEqual(v, want) {

@@ -31,6 +31,8 @@ type family struct {
 	entries   map[*rule]*filters.Entry
 	asked     *filters.Split
 	made      map[*group][]filters.Variant
+	searched  map[use]bool // for text that names the store
+	warned    map[placeInItem]bool
 }
 
 // split adds the variants of base, and leaves base the nodes that they do not take.
@@ -41,6 +43,7 @@ func (r *run) split(base *yaml.RNode, key string) error {
 		run: r, overrides: overrides, whole: overrides.whole(key), base: base,
 		original: host.Copy(base), hosts: hostSetOf(hosts),
 		failed: map[*rule]bool{}, idleNulls: map[*rule][]finding.Finding{}, made: map[*group][]filters.Variant{},
+		searched: map[use]bool{}, warned: map[placeInItem]bool{},
 	}
 	f.start = &draft{
 		family: f, item: f.original, sources: sources{}, extended: map[*yaml.RNode]*store{}, next: map[*rule]*draft{},

@@ -11,7 +11,7 @@ import (
 	"github.com/strata-krm/strata/filters/backref"
 	"github.com/strata-krm/strata/internal/krm/host"
 	"github.com/strata-krm/strata/internal/kube/manifest"
-	"github.com/strata-krm/strata/internal/yaml/tree"
+	"github.com/strata-krm/strata/internal/kube/variant"
 )
 
 // input is the items, indexed once for all the filters that run on them, with what those have added.
@@ -26,6 +26,8 @@ type input struct {
 	users      map[string]users // by the extra rules with which they were found
 	stores     map[*yaml.RNode]*store
 	added      map[*yaml.RNode][]*yaml.RNode // by the item that they follow
+	rbac       []*yaml.RNode                 // roles and bindings
+	access     *access                       // nil until it is needed
 }
 
 // users holds the DaemonSets that use each Secret and ConfigMap. Two are enough to tell that it is shared.
@@ -48,6 +50,9 @@ func newInput(items []*yaml.RNode, installation backref.Installation, record *fi
 			id := filters.IDOf(item)
 			in.taken[id] = append(in.taken[id], item)
 			in.indexDaemonSet(item)
+			if id.Group == rbacGroup {
+				in.rbac = append(in.rbac, item)
+			}
 		}
 	}
 	return in
@@ -58,16 +63,11 @@ func isDaemonSet(item *yaml.RNode) bool {
 	return manifest.Kind(item) == "DaemonSet" && (group == "apps" || group == "extensions") && manifest.Name(item) != ""
 }
 
-// variantOf returns the id of a DaemonSet that is a variant, or "".
-func variantOf(item *yaml.RNode) string {
-	return tree.Text(item.YNode(), "spec", "selector", "matchLabels", variantLabel)
-}
-
 func (in *input) indexDaemonSet(item *yaml.RNode) {
 	if !isDaemonSet(item) {
 		return
 	}
-	file, id := in.origins.Origin(item).Path, variantOf(item)
+	file, id := in.origins.Origin(item).Path, variant.IDOf(item)
 	in.daemonSets.add(item, file, "")
 	if id == "" {
 		in.bases = append(in.bases, item)

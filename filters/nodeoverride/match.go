@@ -11,6 +11,7 @@ import (
 	"github.com/strata-krm/strata/filters/backref"
 	"github.com/strata-krm/strata/internal/krm/host"
 	"github.com/strata-krm/strata/internal/kube/manifest"
+	"github.com/strata-krm/strata/internal/kube/variant"
 	"github.com/strata-krm/strata/internal/yaml/structs"
 )
 
@@ -101,7 +102,7 @@ func (r *run) daemonSetFor(key string) (*yaml.RNode, error) {
 	r.keyOf[base] = key
 	// A second set of overrides would reach only the nodes that the first left to the default.
 	const remedy = "put all the overrides of a DaemonSet in one config"
-	if variantOf(base) != "" {
+	if variant.IDOf(base) != "" {
 		return nil, refuse("%s is a variant already; %s", r.describe(base), remedy)
 	}
 	for _, name := range host.Names(base) {

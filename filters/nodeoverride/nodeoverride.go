@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
@@ -13,11 +14,6 @@ import (
 	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 	"github.com/strata-krm/strata/scope"
-)
-
-const (
-	variantLabel   = "strata.krm/variant"
-	hashAnnotation = "strata.krm/content-hash"
 )
 
 // Filter makes the variants of DaemonSets. Each comes right after its
@@ -126,6 +122,10 @@ func (f Filter) run(in *input) error {
 
 // add names the copy of original and places it in the output, unless the name is taken.
 func (r *run) add(copied, original *yaml.RNode, name string, cause *rule) error {
+	if len(name) > validation.DNS1123SubdomainMaxLength {
+		return cause.errorf(cause.path, "the name of the copy of %s would have more than %d characters; shorten it",
+			filters.IDOf(original), validation.DNS1123SubdomainMaxLength)
+	}
 	tree.SetText(tree.Get(copied.YNode(), "metadata", "name"), name)
 	id := filters.IDOf(copied)
 	// Where the original has a twin, directories hold alternatives, such as dev and prod, and may repeat names.

@@ -6,6 +6,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/kube/variant"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
@@ -87,9 +88,9 @@ func (p placement) confine(daemonSet *yaml.Node) error {
 // repelOthers keeps a variant's pods off the nodes that hold a pod of another
 // variant of the selector. Its own pods are let in, or maxSurge would stall.
 func repelOthers(daemonSet, selector *yaml.Node, id string) error {
-	others := filters.Requirement{Key: variantLabel, Operator: opNotIn, Values: []string{id}}
+	others := filters.Requirement{Key: variant.Label, Operator: opNotIn, Values: []string{id}}
 	if id == "" {
-		others = filters.Requirement{Key: variantLabel, Operator: opExists}
+		others = filters.Requirement{Key: variant.Label, Operator: opExists}
 	}
 	if isEmpty(tree.Get(selector, "matchLabels")) && isEmpty(tree.Get(selector, "matchExpressions")) {
 		return tree.Errorf(selector, "spec.selector",

@@ -8,12 +8,12 @@ import (
 	"fmt"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/krm/host"
 	"github.com/strata-krm/strata/internal/kube/manifest"
+	"github.com/strata-krm/strata/internal/kube/variant"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
@@ -93,11 +93,12 @@ func (d *draft) finish(v filters.Variant, g *group, nodes placement, hash string
 	}
 	faults := []error{
 		d.checkTerms(v.Item, g),
-		setIn(daemonSet, variantLabel, v.ID, "spec", "selector", "matchLabels"),
-		setIn(daemonSet, variantLabel, v.ID, "spec", "template", "metadata", "labels"),
+		setIn(daemonSet, variant.Label, v.ID, "spec", "selector", "matchLabels"),
+		setIn(daemonSet, variant.Label, v.ID, "spec", "template", "metadata", "labels"),
 	}
 	if hash != "" {
-		faults = append(faults, setIn(daemonSet, hashAnnotation, hash, "spec", "template", "metadata", "annotations"))
+		faults = append(faults,
+			setIn(daemonSet, variant.HashAnnotation, hash, "spec", "template", "metadata", "annotations"))
 	}
 	if err := errors.Join(append(faults, d.add(v.Item, d.base, manifest.Name(d.base)+"-"+v.ID, cause))...); err != nil {
 		return err
@@ -139,10 +140,12 @@ func (d *draft) useCopies(v *filters.Variant, cause *rule) (string, error) {
 				continue
 			}
 			if names[target] == "" {
-				names[target], used = d.copyName(target, v.ID), append(used, byStore[target]...)
-				if err := d.copyStore(target, names[target], byStore[target], v, cause); err != nil {
+				copied, err := d.copyStore(target, byStore[target], v, cause)
+				if err != nil {
 					return "", err
 				}
+				names[target], used = manifest.Name(copied), append(used, byStore[target]...)
+				d.warnOfOriginal(target, names[target])
 			}
 			tree.SetText(reference.Node, reference.TextFor(names[target]))
 		}
@@ -155,31 +158,32 @@ func (d *draft) useCopies(v *filters.Variant, cause *rule) (string, error) {
 // depends on the input alone, so that no override ever renames another's copy.
 func (f *family) copyName(store *yaml.RNode, id string) string {
 	if slices.Equal(f.usersOf(store), []filters.ID{filters.IDOf(f.base)}) {
-		return manifest.Name(store) + "-" + id
+		return variant.CopyName(manifest.Name(store), "", id)
 	}
-	return manifest.Name(store) + "-" + manifest.Name(f.base) + "-" + id
+	return variant.CopyName(manifest.Name(store), manifest.Name(f.base), id)
 }
 
 // copyStore adds an edited copy of a store.
-func (f *family) copyStore(store *yaml.RNode, name string, edits []edit, v *filters.Variant, cause *rule) error {
-	if len(name) > validation.DNS1123SubdomainMaxLength {
-		return cause.errorf(cause.path, "the name of the copy of %s would have more than %d characters; shorten it",
-			filters.IDOf(store), validation.DNS1123SubdomainMaxLength)
-	}
+func (f *family) copyStore(store *yaml.RNode, edits []edit, v *filters.Variant, cause *rule) (*yaml.RNode, error) {
 	before, copied := host.Copy(store), host.Copy(store)
 	places, err := f.write(copied, edits)
 	if err != nil {
-		return err
+		return nil, err
+	}
+	name := f.copyName(store, v.ID)
+	// The API server refuses new content under the old name. kustomize gives what it generates a hash itself.
+	if manifest.IsImmutable(copied) && host.Annotation(copied, host.NeedsHashSuffix) == "" {
+		name += "-" + manifest.ContentHash(copied)
 	}
 	if err := errors.Join(f.add(copied, store, name, cause), checkSize(copied, edits)); err != nil {
-		return err
+		return nil, err
 	}
 	v.Copies = append(v.Copies, copied)
 	f.record.Add(filters.Change{
 		Stage: filters.NodeOverride, Layer: v.Layer, Action: filters.Added, Source: v.Source, Item: copied, From: store,
 		Fields: places.fieldsBetween(before.YNode(), copied.YNode()),
 	})
-	return nil
+	return copied, nil
 }
 
 // contentHash changes when a changed file does, and not with the order of the conf.

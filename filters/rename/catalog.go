@@ -12,6 +12,7 @@ import (
 	"github.com/strata-krm/strata/internal/krm/host"
 	"github.com/strata-krm/strata/internal/kube/kinds"
 	"github.com/strata-krm/strata/internal/kube/manifest"
+	"github.com/strata-krm/strata/internal/kube/variant"
 )
 
 // resource is an item that rules can select, as it was before the filter that is running.
@@ -30,6 +31,8 @@ type catalog struct {
 	scopes kinds.Scopes
 	// inBuild is set if kustomize keeps earlier names on the items. Each filter then reads them all.
 	inBuild bool
+	// copies has the copies that node overrides have made of each ConfigMap and Secret.
+	copies map[*yaml.RNode][]*resource
 
 	// The indexes are nil if one pass over all is as cheap. A resource stays listed under its old names.
 	byDir      map[string][]*resource
@@ -40,7 +43,8 @@ type catalog struct {
 type kindName struct{ kind, name string }
 
 func newCatalog(items []*yaml.RNode, f Filter, indexed bool) *catalog {
-	c := &catalog{items: items, all: make([]*resource, 0, len(items))}
+	c := &catalog{items: items, all: make([]*resource, 0, len(items)), copies: map[*yaml.RNode][]*resource{}}
+	originals := variant.Originals(items)
 	resources := make([]resource, 0, len(items))
 	definitions := slices.Clone(f.Installation.Definitions)
 	for _, item := range items {
@@ -59,6 +63,9 @@ func newCatalog(items []*yaml.RNode, f Filter, indexed bool) *catalog {
 		}
 		c.inBuild = c.inBuild || r.history != nil || host.FromKustomizeBuild(r.item)
 		c.all = append(c.all, r)
+		for _, original := range originals[r.item] {
+			c.copies[original] = append(c.copies[original], r)
+		}
 	}
 	if indexed && !c.inBuild {
 		c.index(f.Record)

@@ -54,6 +54,7 @@ func (f Filter) Filter(items []*yaml.RNode) ([]*yaml.RNode, error) {
 
 func (f Filter) run(resources *catalog, tracker *backref.Tracker, finder *backref.Finder) error {
 	plans, matchErr := f.plan(resources)
+	plans = f.withCopies(resources, plans)
 	if err := f.addHashes(plans, tracker, finder); err != nil {
 		return errors.Join(matchErr, err)
 	}

@@ -1,10 +1,9 @@
 package rename
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"slices"
+	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -14,25 +13,6 @@ import (
 	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
-
-const accountAnnotation = "kubernetes.io/service-account.name"
-
-// digest returns the hash in a generated name. Users' clusters hold these
-// names, so what it reads and how must never change: see docs/renames.md.
-func digest(item *yaml.RNode) string {
-	content := tree.Map()
-	for key, value := range tree.Pairs(item.YNode()) {
-		if key.Value != "apiVersion" && key.Value != "metadata" && key.Value != "status" {
-			content.Content = append(content.Content, key, value)
-		}
-	}
-	// This annotation is all the content that a token's Secret has.
-	if account := host.Annotation(item, accountAnnotation); account != "" && manifest.IsSecret(item) {
-		tree.Set(content, accountAnnotation, tree.String(account))
-	}
-	sum := sha256.Sum256([]byte(tree.JSON(content)))
-	return hex.EncodeToString(sum[:5])
-}
 
 // addHashes completes the names of the plans whose rules ask for a hash.
 func (f Filter) addHashes(plans []plan, tracker *backref.Tracker, finder *backref.Finder) error {
@@ -78,7 +58,11 @@ func (h *hasher) complete(p *plan) {
 		return
 	}
 	h.progress[p] = started
-	p.name += "-" + digest(h.followed(p))
+	// A variant's immutable copy is named by its content already.
+	hash := "-" + manifest.ContentHash(h.followed(p))
+	if !manifest.IsImmutable(p.item) || !strings.HasSuffix(p.name, hash) {
+		p.name += hash
+	}
 	h.progress[p] = finished
 }
 
@@ -120,7 +104,7 @@ func (h *hasher) finalName(target *yaml.RNode, referrer *plan, field string) str
 	}
 	// kustomize adds its own hash later. Ours changes whenever that one does.
 	if h.generated[target] == "" {
-		h.generated[target] = digest(target)
+		h.generated[target] = manifest.ContentHash(target)
 	}
 	return name + "-" + h.generated[target]
 }

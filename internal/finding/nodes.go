@@ -22,6 +22,8 @@ const (
 	OverridePatch = "override-patch"
 	// TolerationLost: an override's patch drops a toleration.
 	TolerationLost = "toleration-lost"
+	// PatchMissesVariant: an outer kustomization changes a resource, and not its variants or copies.
+	PatchMissesVariant = "patch-misses-variant"
 )
 
 // The codes for node overrides on the nodes that --nodes gives.

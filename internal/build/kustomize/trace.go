@@ -97,6 +97,7 @@ func (t *trace) recall(config *yaml.Node) (*yaml.Node, filters.Source) {
 func (t *trace) receive(documents []*yaml.Node, kustomization filters.Source) []*yaml.RNode {
 	items := make([]*yaml.RNode, len(documents))
 	seen := make(map[*yaml.RNode]bool, len(documents))
+	defer t.warnOfMissedVariants(items, len(t.record.Changes), kustomization)
 	for i, document := range documents {
 		item := t.unmark(document)
 		if item == nil || seen[item] { // a generator or a chart has made it

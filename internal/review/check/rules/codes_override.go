@@ -42,6 +42,11 @@ func overrideCodes() []Rule {
 		Doc:    "A node override's patch drops a toleration, since a list of them replaces the old one",
 		Remedy: "Repeat the old ones, or add with a JSON patch at `/spec/template/spec/tolerations/-`",
 	}, {
+		Code: finding.PatchMissesVariant, Severity: finding.Warning,
+		Doc: "An outer kustomization patches or deletes a DaemonSet, ConfigMap or Secret by name, and so misses " +
+			"the variants or copies that an inner layer made of it",
+		Remedy: "Give the patch `target: {kind: DaemonSet, name: \"agent(-.*)?\"}`, or apply it before Strata runs",
+	}, {
 		Code: finding.HostNotFound, Severity: finding.Warning,
 		Doc:    "With `--nodes`: no node has the `kubernetes.io/hostname` that a host entry names",
 		Remedy: "Mend the name, or remove the entry",

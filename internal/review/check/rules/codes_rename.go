@@ -7,7 +7,8 @@ func renameCodes() []Rule {
 	return []Rule{{
 		Code: finding.StaleName, Severity: finding.Warning,
 		Doc: "A renamed resource's old name is left where it looks like a reference, as in " +
-			"`--url=http://store.shop.svc` after Service `store` became `depot`",
+			"`--url=http://store.shop.svc` after Service `store` became `depot`. Or a variant has a copy of a " +
+			"ConfigMap, and its flag or its Role names the original",
 		Remedy: "Write the new name there, add the `nameReference` rule that the message gives, or leave the " +
 			"resource out of the rename. See [References](references.md#what-is-left-behind)",
 	}, {

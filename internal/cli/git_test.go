@@ -13,15 +13,7 @@ func TestSubmodules(t *testing.T) {
 		"sub/s.yaml":      "{apiVersion: v1, kind: ConfigMap, metadata: {name: shared}}",
 		"repo/app/a.yaml": "{apiVersion: v1, kind: ConfigMap, metadata: {name: own}}",
 	})
-	git := func(script string) {
-		const setUp = `export GIT_CONFIG_GLOBAL=/dev/null
-			git() { command git -c user.name=t -c user.email=t@example.invalid -c protocol.file.allow=always "$@"; }
-			commit() { git add -A; git commit -qm x; }
-			`
-		if output, err := exec.CommandContext(t.Context(), "sh", "-ec", setUp+script).CombinedOutput(); err != nil {
-			t.Fatalf("%v\n%s", err, output)
-		}
-	}
+	git := func(script string) { runGitScript(t, script) }
 	git("cd sub; git init -q; commit; cd ../repo; git init -q; git submodule -q add ../sub app/s; commit; mkdir app/empty")
 	expectRun(t, "render repo/app --strict", exitDone, "name: shared")
 
@@ -33,4 +25,28 @@ func TestSubmodules(t *testing.T) {
 
 	git("cd repo; rm app/.fleetignore; git submodule -q update --init; git rm -q app/s; commit")
 	expectRun(t, "diff repo/app --base HEAD~1", exitDone, "ConfigMap/shared", "removed")
+}
+
+func TestTheBaseIsWhereTheBranchParted(t *testing.T) {
+	t.Chdir(t.TempDir())
+	runGitScript(t, `add() { echo "{apiVersion: v1, kind: ConfigMap, metadata: {name: $1}}" > $1.yaml; commit; }
+		git init -q -b main; add first; git branch topic; add of-main; git checkout -q topic; add of-topic`)
+	const onlyTheBranch = "1 resource added\n"
+	expectRun(t, "diff . --base main", exitDone, onlyTheBranch, "+ ConfigMap/of-topic")
+	expectRun(t, "diff . --base main^{tree}", exitDone, "- ConfigMap/of-main")
+	runGitScript(t, "git merge -q --no-commit main")
+	expectRun(t, "diff . --base main", exitDone, onlyTheBranch, "+ ConfigMap/of-topic")
+	runGitScript(t, "git merge --abort; git checkout -q --orphan alone; echo > README; commit")
+	expectRun(t, "diff . --base main", exitRefused, "no commit that it shares with HEAD")
+}
+
+func runGitScript(t *testing.T, script string) {
+	t.Helper()
+	const setUp = `export GIT_CONFIG_GLOBAL=/dev/null
+		git() { command git -c user.name=t -c user.email=t@example.invalid -c protocol.file.allow=always "$@"; }
+		commit() { git add -A; git commit -qm x; }
+		`
+	if output, err := exec.CommandContext(t.Context(), "sh", "-ec", setUp+script).CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
 }

@@ -40,8 +40,37 @@ func (r repository) located(ctx context.Context) (repository, error) {
 
 // tree returns the tree of a revision, or false if the repository does not have it.
 func (r repository) tree(ctx context.Context, revision string) (string, bool) {
-	tree, err := r.git(ctx, "", "rev-parse", "--quiet", "--verify", "--end-of-options", revision+"^{tree}")
-	return strings.TrimSpace(tree), err == nil
+	return r.object(ctx, revision+"^{tree}")
+}
+
+func (r repository) object(ctx context.Context, name string) (string, bool) {
+	id, err := r.git(ctx, "", "rev-parse", "--quiet", "--verify", "--end-of-options", name)
+	return strings.TrimSpace(id), err == nil
+}
+
+// mergeBase returns the last commit that revision and the work tree share, which is what a pull request is
+// compared with. A revision that names a tree has no history, and is returned as it is.
+func (r repository) mergeBase(ctx context.Context, revision string) (string, error) {
+	tree, found := r.tree(ctx, revision)
+	if !found {
+		return "", errors.New("git has no such revision; in a shallow clone, fetch it first")
+	}
+	commit, isCommit := r.object(ctx, revision+"^{commit}")
+	var heads []string
+	for _, name := range []string{"HEAD", "MERGE_HEAD"} { // during a merge, the work tree has the changes of both
+		if head, found := r.object(ctx, name+"^{commit}"); found {
+			heads = append(heads, head)
+		}
+	}
+	if !isCommit || heads == nil {
+		return tree, nil
+	}
+	base, err := r.git(ctx, "", append([]string{"merge-base", commit}, heads...)...)
+	if err != nil {
+		return "", fmt.Errorf("git has no commit that it shares with HEAD; in a shallow clone, fetch the history "+
+			"of both, or give %s^{tree} to compare with its files as they are", revision)
+	}
+	return strings.TrimSpace(base), nil
 }
 
 // list returns what the index has below paths.

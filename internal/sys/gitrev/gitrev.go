@@ -3,7 +3,6 @@ package gitrev
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -18,16 +17,17 @@ type Copy struct {
 	temp     *scratch.Dir
 }
 
-// Export copies dir and those of files that lie in its work tree. All are absolute and without links.
+// Export copies dir and those of files that lie in its work tree, as they were when the work tree's branch
+// parted from revision. All are absolute and without links.
 // It checks the files out, where git archive would honour export-ignore, and leaves the user's index alone.
 func Export(ctx context.Context, revision, dir string, files ...string) (*Copy, error) {
 	top, err := find(ctx, dir)
 	if err != nil {
 		return nil, err
 	}
-	tree, found := top.tree(ctx, revision)
-	if !found {
-		return nil, errors.New("git has no such revision; in a shallow clone, fetch it first")
+	tree, err := top.mergeBase(ctx, revision)
+	if err != nil {
+		return nil, err
 	}
 	c := &Copy{workTree: top.workTree}
 	var paths []string

@@ -2,6 +2,7 @@ package view
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 )
@@ -11,10 +12,28 @@ const maxMarkdown = 60_000
 
 // Markdown returns the page for a pull-request comment. Users' text is always
 // inside a code span or a fence, where neither mentions nor HTML count.
+//
+// A page that is too long first loses the ends of its long lines, and then more and more of the
+// details below each line, so that one large change does not push out the others.
 func (p *Page) Markdown() string {
+	sections := joined(p.sections)
+	text, omitted := markdownOf(sections)
+	for _, details := range []int{math.MaxInt, 200, 50, 10, 3} {
+		if omitted > 0 {
+			text, omitted = markdownOf(shortened(sections, details))
+		}
+	}
+	if omitted > 0 {
+		text += fmt.Sprintf("**This is cut short to fit a comment: %s more.** `-o text` and `-o json` have the rest.\n\n",
+			Count(omitted, "line"))
+	}
+	return strings.TrimSuffix(text, "\n")
+}
+
+// markdownOf returns as much as fits a comment, and the number of lines that do not.
+func markdownOf(sections []section) (text string, omitted int) {
 	var out strings.Builder
-	omitted := 0
-	for _, s := range joined(p.sections) {
+	for _, s := range sections {
 		heading := ""
 		if s.format != "" {
 			heading = "**" + s.heading(codeSpan) + "**\n\n"
@@ -45,11 +64,7 @@ func (p *Page) Markdown() string {
 			out.WriteString(fence + "diff\n" + body.String() + fence + "\n\n")
 		}
 	}
-	if omitted > 0 {
-		fmt.Fprintf(&out, "**This is cut short to fit a comment: %s more.** `-o text` and `-o json` have the rest.\n\n",
-			Count(omitted, "line"))
-	}
-	return strings.TrimSuffix(out.String(), "\n")
+	return out.String(), omitted
 }
 
 // joined adds each section that has no heading to the one before, after an empty line, so that they share a fence.

@@ -35,6 +35,26 @@ func TestJSONKeepsTextAndPrintsNoControlCharacter(t *testing.T) {
 	})
 }
 
+func TestOneLargeChangeLeavesRoomForTheNext(t *testing.T) {
+	long := strings.Repeat("é", 70_000)
+	for want, add := range map[string]func(*view.Page){
+		"new-host": func(page *view.Page) {
+			page.Line(2, view.Removed, long+" old-host "+long)
+			page.Line(2, view.Added, long+" new-host "+long)
+		},
+		"9800 more lines": func(page *view.Page) { page.Lines(2, view.Added, strings.Repeat("a line of a file\n", 10_000)) },
+	} {
+		page := &view.Page{}
+		page.Line(1, view.Changed, "ConfigMap/large")
+		add(page)
+		page.Line(1, view.Changed, "Deployment/next")
+		if text := page.Markdown(); len(text) > 65_536 || !strings.Contains(text, want) ||
+			!strings.Contains(text, "Deployment/next") {
+			t.Errorf("%q or the next change is missing from %.2000s", want, text)
+		}
+	}
+}
+
 func TestMarkdownFitsAComment(t *testing.T) {
 	page := &view.Page{}
 	for range 10_000 {

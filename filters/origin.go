@@ -127,6 +127,7 @@ func (r *Record) Adopt(other *Record, items []*yaml.RNode) []*yaml.RNode {
 		r.Variants = append(r.Variants, variant)
 	}
 	r.Accept(other.acceptances...)
+	r.NoteSecrets(other.secrets...)
 	for _, warning := range slices.Concat(other.Warnings, other.Accepted) {
 		r.Warn(warning)
 	}

@@ -24,6 +24,7 @@ type Record struct {
 
 	acceptances []Acceptance
 	requested   Policy
+	secrets     []string
 
 	origins  map[*yaml.RNode]Origin
 	places   map[*yaml.Node]Source

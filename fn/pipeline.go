@@ -97,12 +97,13 @@ func newJob(p Pipeline) *job {
 }
 
 func (j *job) run(items []*yaml.RNode, steps ...kio.FilterFunc) ([]*yaml.RNode, error) {
+	given := items
 	err := j.Record.Admit(slices.Concat(items, j.Configs))
 	items = slices.Clone(items)
 	for i := 0; err == nil && i < len(steps); i++ {
 		items, err = steps[i](items)
 	}
-	if err != nil {
+	if err = j.Record.HideSecrets(given, err); err != nil {
 		return nil, err
 	}
 	return items, j.Record.Verdict()

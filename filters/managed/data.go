@@ -17,6 +17,7 @@ import (
 	"github.com/strata-krm/strata/internal/krm/host"
 	"github.com/strata-krm/strata/internal/kube/apis"
 	"github.com/strata-krm/strata/internal/kube/manifest"
+	"github.com/strata-krm/strata/internal/secret"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
@@ -37,6 +38,9 @@ func (p *pass) load(resource Resource) (map[string]any, error) {
 	for i, data := range resource.Spec.Template.Data {
 		at := resource.messagef(data.Line, dataPath(i), "")
 		item, err := p.find(data, at)
+		if item != nil {
+			p.Record.NoteSecrets(secret.ValuesOf(item)...)
+		}
 		switch {
 		case err != nil:
 			at.Text = err.Error()
@@ -125,8 +129,8 @@ func (p *pass) isOverlayFile(item *yaml.RNode) bool {
 
 // entriesOf returns the data of a ConfigMap, or that of a Secret as the API server would store it, decoded.
 func entriesOf(item *yaml.RNode) (map[string]any, error) {
-	fields, secret := []string{"data"}, manifest.IsSecret(item)
-	if secret {
+	fields, isSecret := []string{"data"}, manifest.IsSecret(item)
+	if isSecret {
 		fields = append(fields, "stringData")
 	}
 	entries := map[string]any{}
@@ -144,7 +148,7 @@ func entriesOf(item *yaml.RNode) (map[string]any, error) {
 			if value.Kind != yaml.ScalarNode {
 				faults = append(faults,
 					tree.Errorf(value, tree.Keys(field, key.Value), "must be a string, not %s", tree.Shape(value)))
-			} else if secret && field == "data" {
+			} else if isSecret && field == "data" {
 				decoded, err := base64.StdEncoding.DecodeString(text)
 				if text = string(decoded); err != nil {
 					faults = append(faults, tree.Errorf(value, tree.Keys(field, key.Value),

@@ -18,6 +18,7 @@ import (
 	"sync"
 
 	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/secret"
 	"github.com/strata-krm/strata/internal/yaml/structs"
 	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
@@ -76,7 +77,7 @@ func (r Reference) String() string {
 	if r.Repo != "" {
 		text += " from " + r.Repo
 	}
-	return withoutPasswords(text)
+	return secret.WithoutLogins(text)
 }
 
 // Locked is an entry of the lock file.

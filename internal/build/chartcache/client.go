@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/hashicorp/go-retryablehttp"
+
+	"github.com/strata-krm/strata/internal/secret"
 )
 
 const (
@@ -116,7 +118,7 @@ func (l login) get(address string) ([]byte, error) {
 }
 
 func originOf(address string) string {
-	scheme, rest, _ := strings.Cut(withoutPasswords(address), "://")
+	scheme, rest, _ := strings.Cut(secret.WithoutLogins(address), "://")
 	host, _, _ := strings.Cut(rest, "/")
 	return scheme + "://" + host
 }

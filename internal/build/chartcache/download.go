@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"regexp"
 	"strings"
 
 	helmcli "helm.sh/helm/v4/pkg/cli"
@@ -35,16 +34,6 @@ func newDownloader(options FetchOptions) (*downloader, error) {
 		return nil, fmt.Errorf("%s is not a list of Helm repositories", settings.RepositoryConfig)
 	}
 	return &downloader{options, settings.RegistryConfig, file.Repositories, map[indexRequest]index{}}, nil
-}
-
-var (
-	userInfo = regexp.MustCompile(`://[^/\s]*@`)
-	query    = regexp.MustCompile(`(://[^\s?]*)\?[^\s"]*[^\s":]`)
-)
-
-// withoutPasswords takes the logins out of the addresses in text, and their queries, which may hold a token.
-func withoutPasswords(text string) string {
-	return query.ReplaceAllString(userInfo.ReplaceAllString(text, "://"), "$1")
 }
 
 // chart downloads a chart from its mirror, or else from its own address.

@@ -10,6 +10,7 @@ import (
 
 	"helm.sh/helm/v4/pkg/chart/v2/loader"
 
+	"github.com/strata-krm/strata/internal/secret"
 	"github.com/strata-krm/strata/internal/sys/outdir"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 	"github.com/strata-krm/strata/internal/yaml/yamlio"
@@ -81,7 +82,7 @@ func (f *Fetcher) archive(r request) ([]byte, error) {
 	}
 	data, err := f.fetch(r.ref, r.access)
 	if err != nil {
-		f.failed[r] = fmt.Errorf("fetching the chart %s: %s", r.ref, withoutPasswords(err.Error()))
+		f.failed[r] = fmt.Errorf("fetching the chart %s: %s", r.ref, secret.WithoutLogins(err.Error()))
 		return nil, f.failed[r]
 	}
 	f.used[r.ref.public()] = true

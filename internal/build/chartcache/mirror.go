@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"helm.sh/helm/v4/pkg/registry"
+
+	"github.com/strata-krm/strata/internal/secret"
 )
 
 // Mirrors say where to get charts in place of their own addresses. The zero value has none.
@@ -20,7 +22,7 @@ func ParseMirrors(texts []string) (Mirrors, error) {
 	var mirrors Mirrors
 	for _, text := range texts {
 		from, to, _ := strings.Cut(text, "=")
-		m := mirror{withoutPasswords(from), strings.TrimPrefix(to, "file://")}
+		m := mirror{secret.WithoutLogins(from), strings.TrimPrefix(to, "file://")}
 		if !isAddress(from) || to == "" || !m.isLocal() && !isAddress(to) {
 			return nil, errors.New("takes FROM=TO: FROM starts with https://, http:// or oci://, " +
 				"and TO does too, or is a directory")

@@ -38,17 +38,21 @@ type run struct {
 var templatePlace = regexp.MustCompile(`template: values:[\d:]* (executing "values" )?| started at values:\d+`)
 
 func (r run) execute(text string) (string, error) {
-	var output string
 	parsed, err := fleetLanguage().Parse("values", text)
-	if err == nil {
-		output, err = r.templates.Execute(parsed, r.context)
-	}
 	if err != nil {
-		public := func(secret string) bool { return strings.Contains(text, secret) }
-		cause := secret.Text(err.Error(), secret.Leaves(r.context["ClusterValues"]), public)
-		return "", errors.New(templatePlace.ReplaceAllString(cause, ""))
+		// What follows ${ with no space may be the rest of a password.
+		return "", withoutSecrets(err, []string{text}, func(piece string) bool { return strings.Contains(text, " "+piece) })
+	}
+	output, err := r.templates.Execute(parsed, r.context)
+	if err != nil {
+		return "", withoutSecrets(err, secret.Leaves(r.context["ClusterValues"]),
+			func(piece string) bool { return strings.Contains(text, piece) })
 	}
 	return output, nil
+}
+
+func withoutSecrets(err error, secrets []string, public func(string) bool) error {
+	return errors.New(secret.Text(templatePlace.ReplaceAllString(err.Error(), ""), secrets, public))
 }
 
 func (r run) fill(filled Filled) (Filled, error) {

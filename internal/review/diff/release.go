@@ -3,7 +3,6 @@ package diff
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -12,6 +11,7 @@ import (
 	"github.com/strata-krm/strata/internal/bundle"
 	"github.com/strata-krm/strata/internal/report/view"
 	"github.com/strata-krm/strata/internal/review/fielddiff"
+	"github.com/strata-krm/strata/internal/secret"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
@@ -176,16 +176,13 @@ func chartChange(old, current Chart) *ChartChange {
 	return &ChartChange{old, current}
 }
 
-// credentials matches the parts of an address that may hold a password or a token.
-var credentials = regexp.MustCompile(`(://)[^/\s]*(@)|(://[^?\s]*\?)\S+`)
-
 func optionChanges(old, current *yaml.Node) []fielddiff.Field {
 	sorted := func(n *yaml.Node) *yaml.Node { return tree.FromValue(tree.Value(n)) }
 	fields := leavesOf(filters.FieldsBetween(sorted(old), sorted(current)))
 	for _, field := range fields {
 		for _, value := range []*yaml.Node{field.Old, field.New} {
 			if tree.IsString(value) {
-				value.Value = credentials.ReplaceAllString(value.Value, "${1}${3}(hidden)${2}")
+				value.Value = secret.HideLogins(value.Value)
 			}
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/strata-krm/strata/internal/model"
 	"github.com/strata-krm/strata/internal/report/view"
 	"github.com/strata-krm/strata/internal/review/fielddiff"
+	"github.com/strata-krm/strata/internal/secret"
 )
 
 // ClusterReport says how each bundle came out on a cluster.
@@ -106,16 +107,14 @@ func optionsOf(b bundle.Bundle) []Option {
 	var options []Option
 	add := func(name string, setting fleetapi.Setting) {
 		if setting.Value != "" {
-			options = append(options, Option{name, setting.Value, fielddiff.Source(b.SourceOf(setting.Place))})
+			options = append(options, Option{name, secret.HideLogins(setting.Value), fielddiff.Source(b.SourceOf(setting.Place))})
 		}
 	}
 	resolved := b.Resolution
 	add("namespace", resolved.Namespace)
 	add("defaultNamespace", resolved.DefaultNamespace)
 	add("kustomize.dir", resolved.KustomizeDir)
-	if !strings.Contains(resolved.Helm.Chart.Value, "@") { // an address may hold a password
-		add("helm.chart", resolved.Helm.Chart)
-	}
+	add("helm.chart", resolved.Helm.Chart)
 	add("helm.version", resolved.Helm.Version)
 	for _, layer := range resolved.Helm.Values {
 		if layer.Inline != nil {

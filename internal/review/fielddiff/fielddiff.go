@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/secret"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
@@ -77,6 +78,8 @@ type Field struct {
 type Describer struct {
 	Resource    Resource
 	ShowSecrets bool
+	// Secrets are hidden in any resource, unless ShowSecrets is set.
+	Secrets secret.Set
 	// Source, if it is set, is the file that each field's Line counts in.
 	Source filters.Source
 }
@@ -89,7 +92,7 @@ func (d Describer) Describe(fields []filters.Field) []Field {
 		case secrecy == holdsSecrets && CanSplit(field):
 			described = append(described, d.Describe(Split(field))...)
 		default:
-			described = append(described, d.describe(field, secrecy != public && !d.ShowSecrets))
+			described = append(described, d.hideSecrets(d.describe(field, secrecy != public && !d.ShowSecrets)))
 		}
 	}
 	return described

@@ -9,6 +9,7 @@ import (
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/edit/conffile"
 	"github.com/strata-krm/strata/internal/yaml/tree"
+	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
 
 // Setting is one changed setting of an INI, YAML or JSON file. Its values are as the file spells them.
@@ -26,9 +27,29 @@ type Line struct {
 	Text string `json:"text"`
 }
 
+// settingsOf returns the settings of a file. A YAML list or stream has some too, although conf cannot edit it.
+func settingsOf(name, text string) ([]conffile.Setting, bool) {
+	if settings, parsed := conffile.Settings(name, text); parsed {
+		return settings, true
+	}
+	documents, err := yamlio.Parse([]byte(text))
+	if err != nil || len(documents) == 0 || slices.ContainsFunc(documents, tree.IsScalar) {
+		return nil, false
+	}
+	root := documents[0]
+	if len(documents) > 1 {
+		root = tree.List(documents...)
+	}
+	settings, parsed := conffile.Settings("wrapped.json", `{"top":`+tree.JSON(root)+"}")
+	for i := range settings {
+		settings[i].Path = settings[i].Path[len("top"):]
+	}
+	return settings, parsed
+}
+
 func changedSettings(name, before, after string) []Setting {
-	old, oldParsed := conffile.Settings(name, before)
-	current, currentParsed := conffile.Settings(name, after)
+	old, oldParsed := settingsOf(name, before)
+	current, currentParsed := settingsOf(name, after)
 	if !oldParsed || !currentParsed {
 		return nil
 	}

@@ -93,6 +93,9 @@ func (s Setting) print(page *view.Page, depth int) {
 	if s.Old != nil || s.New != nil {
 		text = arrow(s.Action, spell(s.Old), spell(s.New))
 	}
+	if s.Action == filters.Changed && s.Old == nil && s.New != nil { // it is said in words
+		text = *s.New
+	}
 	page.Line(depth, MarkOf(s.Action), s.Path+": "+text)
 }
 

@@ -8,7 +8,6 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/edit/conffile"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
@@ -17,7 +16,7 @@ type secrecy int
 const (
 	public secrecy = iota
 	holdsSecrets
-	secret
+	isSecret
 )
 
 func secrecyOf(resource Resource, field filters.Field) secrecy {
@@ -28,7 +27,7 @@ func secrecyOf(resource Resource, field filters.Field) secrecy {
 	steps, err := tree.Path(field.Path).Steps()
 	switch {
 	case err != nil:
-		return secret
+		return isSecret
 	case resource.IsSecret():
 		return secrecyInSecret(steps, field)
 	}
@@ -38,7 +37,7 @@ func secrecyOf(resource Resource, field filters.Field) secrecy {
 		switch {
 		case !slices.EqualFunc(pattern[:shared], steps[:shared], matchesStep):
 		case len(steps) >= len(pattern):
-			return secret
+			return isSecret
 		case !isEmpty(field):
 			found = holdsSecrets
 		}
@@ -72,7 +71,7 @@ func secrecyInSecret(steps []tree.Step, field filters.Field) secrecy {
 	case len(steps) > 1 && steps[0].Key == "metadata" && isPublicMetadata(steps[1].Key):
 		return public
 	case isAt("metadata", "annotations", "*") && holdsCopy(steps[2].Key):
-		return secret
+		return isSecret
 	case isAt("apiVersion"), isAt("kind"), isAt("type"), isAt("immutable"),
 		isAt("metadata", "labels", "*"), isAt("metadata", "annotations", "*"):
 		if single {
@@ -82,7 +81,7 @@ func secrecyInSecret(steps []tree.Step, field filters.Field) secrecy {
 	case isAt("metadata", "labels") && isFlat(field.Old) && isFlat(field.New):
 		return public
 	case len(steps) > 1 && !isAt("metadata", "*"):
-		return secret
+		return isSecret
 	case isEmpty(field):
 		return public
 	default:
@@ -116,6 +115,29 @@ func isEmpty(field filters.Field) bool {
 		(tree.IsNull(field.New) || tree.JSON(field.New) == "{}")
 }
 
+// hideSecrets hides the values that have come out of a Secret into a field. The field is compared first,
+// so that a change from one secret to another is still a change.
+func (d Describer) hideSecrets(f Field) Field {
+	if d.ShowSecrets {
+		return f
+	}
+	hide := func(text *string) *string {
+		if text == nil {
+			return nil
+		}
+		return new(d.Secrets.Hide(*text))
+	}
+	f.Path = d.Secrets.HideInName(f.Path)
+	f.Old.node, f.New.node = d.Secrets.HideInNode(f.Old.node), d.Secrets.HideInNode(f.New.node)
+	for i, line := range f.Lines {
+		f.Lines[i].Text = d.Secrets.Hide(line.Text)
+	}
+	for i, s := range f.Settings {
+		f.Settings[i] = Setting{Path: d.Secrets.HideInName(s.Path), Action: s.Action, Old: hide(s.Old), New: hide(s.New)}
+	}
+	return f
+}
+
 // namesOfSettings returns the changed settings of a secret file, without their values.
 func namesOfSettings(name, before, after string) []Setting {
 	if !isPlainlySettings(name, before) || !isPlainlySettings(name, after) {
@@ -131,7 +153,7 @@ func namesOfSettings(name, before, after string) []Setting {
 // isPlainlySettings reports whether a text's keys are safe to name. A password
 // such as "user:word", or base64 with its padding, reads as a setting too.
 func isPlainlySettings(name, text string) bool {
-	settings, parsed := conffile.Settings(name, text)
+	settings, parsed := settingsOf(name, text)
 	nested := false
 	for _, setting := range settings {
 		steps, _ := setting.Path.Steps()

@@ -7,6 +7,7 @@ import (
 
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/review/check/history"
+	"github.com/strata-krm/strata/internal/secret"
 	"github.com/strata-krm/strata/internal/sys/parallel"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
@@ -47,6 +48,10 @@ func (in *Inspection) Run(rules []Rule, resources []*Resource) (all Outcome) {
 		}
 		all.Findings = append(all.Findings, outcome.Findings...)
 		all.Unchecked = append(all.Unchecked, outcome.Unchecked...)
+	}
+	secrets := secret.Of(in.Result.Record.Secrets(itemsOf(in.Deployed))...)
+	for i, found := range all.Findings {
+		all.Findings[i] = secrets.HideInFinding(found)
 	}
 	return all
 }

@@ -4,6 +4,7 @@ package scratch_test
 
 import (
 	"context"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -22,7 +23,7 @@ func TestChild(t *testing.T) {
 		t.Skip("it runs only as a child")
 	}
 	interrupt := func() error { return syscall.Kill(os.Getpid(), syscall.SIGTERM) }
-	_, err := scratch.New(t.Context(), "copy", func(ctx context.Context, path string) error {
+	dir, err := scratch.New(t.Context(), "copy", func(ctx context.Context, path string) error {
 		if when == "during" && interrupt() == nil {
 			<-ctx.Done()
 		}
@@ -31,12 +32,15 @@ func TestChild(t *testing.T) {
 	if err == nil && when == "after" {
 		err = interrupt()
 	}
+	if err == nil && when == "closing" {
+		err = errors.Join(interrupt(), dir.Close())
+	}
 	time.Sleep(time.Minute)
 	t.Fatal("the signal did not end the program", err)
 }
 
 func TestASignalLeavesNothingBehind(t *testing.T) {
-	for _, when := range []string{"during", "after"} {
+	for _, when := range []string{"during", "after", "closing", "closing", "closing"} {
 		temp := t.TempDir()
 		child := exec.Command(os.Args[0], "-test.run=TestChild")
 		child.Env = append(os.Environ(), "SCRATCH_TEST_INTERRUPT="+when, "TMPDIR="+temp)
@@ -44,6 +48,15 @@ func TestASignalLeavesNothingBehind(t *testing.T) {
 		if left, _ := os.ReadDir(temp); err == nil || !strings.Contains(err.Error(), "terminated") || len(left) > 0 {
 			t.Errorf("%s: it ended with %v and left %v\n%s", when, err, left, output)
 		}
+	}
+}
+
+func TestThePathIsAbsolute(t *testing.T) {
+	t.Chdir(t.TempDir())
+	t.Setenv("TMPDIR", ".")
+	dir, err := scratch.New(t.Context(), "copy", func(context.Context, string) error { return nil })
+	if err != nil || !filepath.IsAbs(dir.Path) || dir.Close() != nil {
+		t.Fatalf("got %v and %v", dir, err)
 	}
 }
 

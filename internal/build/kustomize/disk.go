@@ -12,6 +12,7 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 	"sigs.k8s.io/kustomize/kyaml/fn/runtime/runtimeutil"
+	"sigs.k8s.io/kustomize/kyaml/openapi"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
@@ -45,6 +46,11 @@ type disk struct {
 	filesys.FileSystem // empty; a build calls only the methods below
 
 	Request
+	needs needs
+	// hasVars is set once a kustomization with vars has been read.
+	hasVars bool
+	// leave ends the build's hold on the globals.
+	leave func()
 	// relay is nil while kustomize may run no program.
 	relay *relay
 	root  string
@@ -59,25 +65,32 @@ type disk struct {
 	// functions has what each Strata config says of its program, by the config's place.
 	functions map[filters.Source]*runtimeutil.FunctionSpec
 
-	used          map[string]bool
-	configs       []filters.Source
-	checking      map[string]bool
-	secrets       []string
-	changedSchema bool
-	fault         error
+	used     map[string]bool
+	configs  []filters.Source
+	checking map[string]bool
+	secrets  []string
+	fault    error
 }
 
-func newDisk(request Request, relay *relay) *disk {
+func newDisk(request Request, given needs) *disk {
 	d := &disk{
-		FileSystem: filesys.MakeFsInMemory(), Request: request, relay: relay, root: memoryRoot,
+		FileSystem: filesys.MakeFsInMemory(), Request: request, needs: given, root: memoryRoot,
 		trace: trace{record: &filters.Record{}},
 		roles: map[string]role{}, made: map[string][]byte{}, kustomizations: map[string]string{},
 		functions: map[filters.Source]*runtimeutil.FunctionSpec{}, used: map[string]bool{}, checking: map[string]bool{},
 	}
-	if relay != nil {
-		d.root = filepath.ToSlash(relay.root)
+	if request.Record != nil {
+		d.Resources = d.trace.record.Adopt(request.Record, request.Resources)
 	}
 	return d
+}
+
+// sourceOf names a file in messages.
+func (d *disk) sourceOf(name string) filters.Source {
+	if d.isEdited(name) {
+		return d.Edited.Source
+	}
+	return d.Files.Source(name)
 }
 
 // inside returns the path among the files of one that kustomize names, and whether there can be one.
@@ -104,7 +117,7 @@ func (d *disk) isManifests(name string) bool {
 
 func (d *disk) isFile(name string) bool {
 	_, isMade := d.made[name]
-	return isMade || d.Files.IsFile(name) || d.isManifests(name)
+	return isMade || d.Files.IsFile(name) || d.isManifests(name) || d.isEdited(name)
 }
 
 func (d *disk) IsDir(full string) bool {
@@ -130,7 +143,10 @@ func (d *disk) CleanedAbs(full string) (filesys.ConfirmedDir, string, error) {
 
 func (d *disk) ReadFile(full string) ([]byte, error) {
 	name, inside := d.inside(full)
-	if !inside || !d.isFile(name) {
+	if inside { // without a load restriction, kustomize does not follow links before it reads
+		name = d.resolved(name)
+	}
+	if !inside || name == "" || !d.isFile(name) {
 		return nil, fmt.Errorf("%s: %w", full, fs.ErrNotExist)
 	}
 	if d.fault != nil { // kustomize may go on after a file was refused, and must then be given no other
@@ -142,15 +158,22 @@ func (d *disk) ReadFile(full string) ([]byte, error) {
 	d.used[name] = true
 	text, err := d.read(name)
 	if err != nil {
-		d.fault = cmp.Or(d.fault, d.Files.Source(name).Locate(filters.ID{}, err))
+		d.fault = cmp.Or(d.fault, d.trace.record.LocateIn(d.sourceOf(name), filters.ID{}, err))
 		return nil, err
 	}
 	return text, nil
 }
 
 func (d *disk) read(name string) (text []byte, err error) {
-	text, roles, source := d.Manifests, d.roles[name], d.Files.Source(name)
-	if !d.isManifests(name) {
+	roles := d.roles[name]
+	switch {
+	case d.isEdited(name) && d.kustomizations[path.Dir(name)] == "":
+		return d.readKustomization(name, []*yaml.Node{d.Edited.placedIn(d.trace.record)})
+	case d.isManifests(name) && len(d.Manifests) > 0:
+		text = d.Manifests
+	case d.isManifests(name):
+		return d.readResources(roles)
+	default:
 		text, err = d.Files.Read(name)
 	}
 	if err == nil && roles&(settings|data) == settings {
@@ -171,16 +194,16 @@ func (d *disk) read(name string) (text []byte, err error) {
 		return nil, err
 	}
 	d.noteSecrets(documents)
-	if isKustomization && len(documents) > 0 {
-		if err := d.vetKustomization(name, documents); err != nil {
-			return nil, err
+	source := d.sourceOf(name)
+	if isKustomization {
+		// A generator that embeds a kustomization gets it as it is written.
+		if vetted, err := d.readKustomization(name, documents); err != nil || roles&(data|settings|plugin) == 0 {
+			return vetted, err
 		}
 	}
 	switch {
 	case roles&plugin != 0:
 		return d.vetPlugins(documents, source)
-	case name == d.Kustomization && len(d.Manifests) > 0:
-		return d.withManifests(documents)
 	case roles&(data|settings) != 0 && (!isKustomization || d.relay == nil):
 		return text, nil
 	case roles == resources && !d.isManifests(name):
@@ -189,6 +212,37 @@ func (d *disk) read(name string) (text []byte, err error) {
 		d.trace.addPatches(documents, source)
 	}
 	return readable(documents)
+}
+
+func (d *disk) readKustomization(name string, documents []*yaml.Node) ([]byte, error) {
+	isTop := name == d.Kustomization && d.kustomizations[path.Dir(name)] == ""
+	if len(documents) > 0 {
+		if err := d.vetKustomization(name, documents); err != nil {
+			return nil, err
+		}
+	}
+	if isTop && d.needs.ownSchema { // vetting may have loaded the built-in schema, which would then stay
+		openapi.ResetOpenAPI()
+	}
+	if isTop && len(d.Manifests)+len(d.Resources) > 0 {
+		return d.withManifests(documents)
+	}
+	return readable(documents)
+}
+
+// readResources returns the text of the Request's Resources.
+func (d *disk) readResources(roles role) ([]byte, error) {
+	for _, item := range d.Resources {
+		d.noteSecrets([]*yaml.Node{item.YNode()})
+	}
+	switch {
+	case roles&plugin != 0: // nothing has vetted them
+		return nil, errors.New("a chart's output cannot hold the configs of plugins")
+	case roles == resources:
+		return yamlio.Stream(d.trace.marked(d.Resources))
+	default:
+		return yamlio.Stream(d.Resources)
+	}
 }
 
 // readable writes documents again, since kustomize splits a file by its text and

@@ -33,7 +33,11 @@ type Function func(Call) ([]*yaml.RNode, error)
 // call answers the ResourceList that kustomize sends from a directory. After a fault it returns nil.
 func (d *disk) call(fullDir string, input io.Reader) []byte {
 	dir, _ := d.inside(fullDir)
-	source := d.Files.Source(d.kustomizations[dir])
+	source := d.sourceOf(d.kustomizations[dir])
+	if !d.needs.ownSchema { // kustomize waits for the answer, and the function may start builds of its own
+		d.leave()
+		defer d.enter()
+	}
 	answer, err := d.answer(dir, source, input)
 	if err != nil {
 		d.fault = cmp.Or(d.fault, source.Locate(filters.ID{}, err))
@@ -83,7 +87,7 @@ func encodeList(items []*yaml.RNode) ([]byte, error) {
 
 // locate finds spec.source as the function would see it: from the kustomization's directory, or in a container's mount.
 func (d *disk) locate(dir, source string, function *runtimeutil.FunctionSpec) (string, error) {
-	if d.changedSchema { // a nested build would share it
+	if d.needs.ownSchema { // a nested build would share it
 		return "", errors.New("cannot be rendered inside a kustomization that sets openapi")
 	}
 	name, err := d.find(dir, unmounted(source, function))

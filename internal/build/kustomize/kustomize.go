@@ -6,14 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"path/filepath"
 	"regexp"
 	"strings"
-	"sync"
 
 	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/krusty"
 	"sigs.k8s.io/kustomize/api/types"
-	"sigs.k8s.io/kustomize/kyaml/openapi"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
@@ -24,28 +23,27 @@ import (
 // FileNames returns the names of a kustomization, the usual one first.
 func FileNames() []string { return konfig.RecognizedKustomizationFileNames() }
 
-// Files is what kustomize may read, by paths from its top.
-type Files interface {
-	IsDir(name string) bool
-	IsFile(name string) bool
-	// Resolve returns the path of a directory without symbolic links, or "" if it has none inside.
-	Resolve(dir string) string
-	Read(name string) ([]byte, error)
-	Source(name string) filters.Source
-	// Lacks ends a message about a path that is not among the files. It may start with "/" or "..".
-	Lacks(name string) string
-}
-
 // Request is one build.
 type Request struct {
+	// Files is nil if the build has only Edited and Resources, as a post-renderer does.
 	Files Files
-	// Kustomization is the path of the file to build.
+	// Kustomization is the path of the file to build. With Edited, the file need not exist.
 	Kustomization string
-	// Manifests, a chart's output, go first among its resources, as in Fleet.
+	// Edited, if it is set, is built in place of that file's content.
+	Edited *Edited
+	// Unrestricted is kustomize's LoadRestrictionsNone: a kustomization may name any of the Files.
+	Unrestricted bool
+
+	// Resources, such as a chart's output, go first among the kustomization's, as in Fleet. They are only read.
+	Resources []*yaml.RNode
+	// Record knows the origins of the Resources. It is only read, and the Output's Record continues it.
+	Record *filters.Record
+	// Manifests is Resources as text, which loses their origins.
 	Manifests []byte
+
 	// Function runs the Strata configs that are listed as plugins. If it is nil, they are refused.
 	Function Function
-	// Nested is set for a build that the Function of another one has asked for. That one waits meanwhile.
+	// Nested has no effect.
 	Nested bool
 }
 
@@ -60,42 +58,50 @@ type Output struct {
 	Configs []filters.Source
 }
 
-// kustomize keeps its OpenAPI schema in package variables.
-// A nested build runs while its outer one holds the first lock.
-var building, buildingNested sync.Mutex
+// needs is what a build takes beyond the usual. That shows only as its kustomizations are read.
+type needs struct{ relay, ownSchema bool }
 
-// Build runs a kustomization. After a fault, the Output still has the warnings.
+// errRestart ends a try at a build that has turned out to need more.
+var errRestart = errors.New("the build must start again")
+
+// Build runs a kustomization. After a fault, the Output still has the warnings. Builds may run side by side.
 func Build(request Request) (Output, error) {
-	lock := &building
-	if request.Nested {
-		lock = &buildingNested
+	if request.Files == nil {
+		request.Files, request.Kustomization = noFiles{request.Edited.Source}, FileNames()[0]
 	}
-	lock.Lock()
-	defer lock.Unlock()
-	output, err := newDisk(request, nil).run()
-	if !errors.Is(err, errNeedsRelay) {
-		return output, err
+	for given := (needs{}); ; {
+		d := newDisk(request, given)
+		output, err := d.run()
+		if d.needs == given {
+			return output, err
+		}
+		given = d.needs
 	}
-	relay, err := listen()
-	if err != nil {
-		return output, request.Files.Source(request.Kustomization).Messagef(filters.ID{}, "",
-			"to run Strata inside kustomize takes a temporary directory with a short path; set TMPDIR: %v", err)
-	}
-	defer relay.close()
-	d := newDisk(request, relay)
-	go relay.serve(d.call)
-	return d.run()
+}
+
+// restart ends this try, after d.needs has grown.
+func (d *disk) restart() error {
+	d.fault = cmp.Or(d.fault, errRestart)
+	return errRestart
 }
 
 func (d *disk) run() (Output, error) {
-	stopListening := d.listenForNotices()
-	documents, err := d.build(path.Dir(d.Kustomization))
-	stopListening()
-	if d.changedSchema {
-		openapi.ResetOpenAPI()
+	source := d.sourceOf(d.Kustomization)
+	if d.needs.relay {
+		var err error
+		if d.relay, err = listen(d.call); err != nil {
+			return Output{Record: d.trace.record}, source.Messagef(filters.ID{}, "",
+				"to run Strata inside kustomize takes a temporary directory with a short path; set TMPDIR: %v", err)
+		}
+		d.root = filepath.ToSlash(d.relay.root)
 	}
+	d.enter()
+	documents, err := d.build(path.Dir(d.Kustomization))
+	if d.relay != nil {
+		d.relay.close()
+	}
+	d.leave()
 	output := Output{Record: d.trace.record, Used: d.used, Configs: d.configs}
-	source := d.Files.Source(d.Kustomization)
 	if err != nil {
 		err = source.Messagef(filters.ID{}, "", "%s", d.explain(err))
 	}
@@ -114,7 +120,10 @@ func (d *disk) build(dir string) (documents []*yaml.Node, err error) {
 	}()
 	options := krusty.MakeDefaultOptions()
 	options.Reorder = krusty.ReorderOptionUnspecified // the order that `kustomize build` prints
-	if d.relay != nil {                               // every plugin that is not built in has become the relay
+	if d.Unrestricted {
+		options.LoadRestrictions = types.LoadRestrictionsNone
+	}
+	if d.relay != nil { // every plugin that is not built in has become the relay
 		options.PluginConfig.PluginRestrictions = types.PluginRestrictionsNone
 		options.PluginConfig.FnpLoadingOptions.EnableExec = true
 	}

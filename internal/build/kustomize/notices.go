@@ -3,7 +3,6 @@ package kustomize
 import (
 	"bytes"
 	"log"
-	"os"
 	"regexp"
 	"strings"
 
@@ -19,21 +18,14 @@ import (
 var loggedNotice = regexp.MustCompile(`well-defined vars that were never replaced: \S*|bad replacement type=\S*`)
 
 // listenForNotices makes warnings of what kustomize logs until stop is called, since it takes no writer.
-// What it prints to os.Stderr is dropped: that names no file, and noteDeprecated has it with one.
 func (d *disk) listenForNotices() (stop func()) {
 	var logged bytes.Buffer
-	stderr, logWriter := os.Stderr, log.Writer()
-	null, err := os.OpenFile(os.DevNull, os.O_WRONLY, 0)
-	if err == nil {
-		os.Stderr = null
-	}
+	logWriter := log.Writer()
 	log.SetOutput(&logged)
 	return func() {
-		os.Stderr = stderr
-		null.Close()
 		log.SetOutput(logWriter)
 		for _, notice := range loggedNotice.FindAllString(logged.String(), -1) {
-			d.notice(d.Files.Source(d.Kustomization), notice)
+			d.notice(d.sourceOf(d.Kustomization), notice)
 		}
 	}
 }
@@ -51,7 +43,7 @@ func (d *disk) noteDeprecated(kustomization *yaml.Node, source filters.Source) {
 			continue // the build reports it
 		}
 		for _, notice := range *alone.CheckDeprecatedFields() {
-			d.notice(source.At(key.Line), strings.TrimPrefix(notice, "# Warning: "))
+			d.notice(d.trace.record.Place(source, key), strings.TrimPrefix(notice, "# Warning: "))
 		}
 	}
 }

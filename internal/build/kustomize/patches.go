@@ -43,6 +43,9 @@ func (t *trace) attribute(field *filters.Field, resource *yaml.Node) {
 			return
 		}
 	}
+	if field.Line == 0 {
+		t.attributeToSetter(field, steps, resource)
+	}
 }
 
 // valueAt returns the node of the patch that gives a field of the resource this value, or nil.

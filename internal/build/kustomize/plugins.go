@@ -20,9 +20,6 @@ import (
 	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
 
-// errNeedsRelay ends a build with plugins switched off, which has met a config of Strata's.
-var errNeedsRelay = errors.New("the build needs a relay")
-
 // PluginsOf returns the paths that the text of a kustomization lists as generators, transformers and validators.
 func PluginsOf(text []byte) []string {
 	documents, _ := yamlio.Parse(text) // a build reports the faults
@@ -133,8 +130,8 @@ func (d *disk) vetFunction(config *yaml.RNode, source filters.Source) error {
 		return source.At(node.Line).Messagef(id, "",
 			"cannot run inside spec.source; put the config beside the kustomization instead of listing it")
 	case d.relay == nil:
-		d.fault = cmp.Or(d.fault, errNeedsRelay)
-		return errNeedsRelay
+		d.needs.relay = true
+		return d.restart()
 	}
 	source = d.trace.markConfig(config, source)
 	d.functions[source] = function

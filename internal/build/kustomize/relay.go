@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/strata-krm/strata/internal/sys/scratch"
 )
@@ -22,12 +23,13 @@ const RelayCommand = "relay"
 type relay struct {
 	dir      *scratch.Dir
 	listener net.Listener
+	serving  sync.WaitGroup
 	program  string
 	// root has the empty directories that the program is started in.
 	root string
 }
 
-func listen() (*relay, error) {
+func listen(answer func(dir string, input io.Reader) []byte) (*relay, error) {
 	r := &relay{}
 	var err error
 	if r.program, err = os.Executable(); err != nil {
@@ -41,11 +43,16 @@ func listen() (*relay, error) {
 		r.listener, err = net.Listen("unix", filepath.Join(dir, "s"))
 		return err
 	})
-	return r, err
+	if err != nil {
+		return nil, err
+	}
+	r.serving.Go(func() { r.serve(answer) })
+	return r, nil
 }
 
 func (r *relay) close() {
 	r.listener.Close()
+	r.serving.Wait()
 	r.dir.Close()
 }
 

@@ -27,6 +27,7 @@ type trace struct {
 	// items has each marked resource as it was last seen, by its mark.
 	items   []*yaml.RNode
 	patches []patchText
+	setters []setter
 }
 
 // mark numbers the resources among the documents of a file.

@@ -70,11 +70,13 @@ func textOf(scalar *yaml.Node) string {
 
 func (d *disk) vetKustomization(name string, documents []*yaml.Node) error {
 	if len(documents) > 1 && d.roles[name] == 0 {
-		return tree.Errorf(documents[1], "",
-			"this is a second document, and kustomize would read only the first; join them")
+		return refuseSecond(documents[1])
 	}
-	kustomization, dir, source := documents[0], path.Dir(name), d.Files.Source(name)
+	kustomization, dir, source := documents[0], path.Dir(name), d.sourceOf(name)
 	d.kustomizations[dir] = name
+	if err := d.claimGlobals(kustomization); err != nil {
+		return err
+	}
 	var faults []error
 	if d.relay != nil { // kustomize starts a function in this directory
 		faults = append(faults, os.MkdirAll(filepath.Join(d.relay.root, dir), 0o700))
@@ -85,21 +87,19 @@ func (d *disk) vetKustomization(name string, documents []*yaml.Node) error {
 		}
 	}
 	d.noteDeprecated(kustomization, source)
-	if len(valuesAt(kustomization, "openapi.path"))+len(valuesAt(kustomization, "openapi.version")) > 0 {
-		d.changedSchema = true
-	}
+	d.trace.addSetters(kustomization, source)
 	for _, literal := range valuesAt(kustomization, "secretGenerator.literals") {
 		d.addSettings([]string{literal.Value})
 	}
 	texts := append(valuesAt(kustomization, "patches.patch"), valuesAt(kustomization, "patchesJson6902.patch")...)
 	for _, text := range texts {
 		patches, err := d.inline(text)
-		d.trace.addPatches(patches, source)
+		d.trace.addPatches(patches, d.trace.record.Place(source, text))
 		faults = append(faults, err)
 	}
 	for _, ref := range kustomizationReferences() {
 		for _, value := range valuesAt(kustomization, ref.field) {
-			faults = append(faults, d.vetReference(dir, ref, value, source))
+			faults = append(faults, d.vetReference(dir, ref, value, d.trace.record.Place(source, value).Whole()))
 		}
 	}
 	return errors.Join(faults...)

@@ -50,7 +50,7 @@ func jsonPatch(resource, patch *yaml.Node) (any, error) {
 		return nil, err
 	}
 
-	document := []byte(tree.JSON(resource))
+	document := []byte(escapedJSON(resource))
 	options := jsonpatch.NewApplyOptions()
 	options.AccumulatedCopySizeLimit = maxCopiedBytes
 	apply := func(count int) (patched []byte, err error) {
@@ -59,7 +59,8 @@ func jsonPatch(resource, patch *yaml.Node) (any, error) {
 	}
 	patched, err := apply(len(operations))
 	if err == nil {
-		return decodeJSON(patched)
+		value, err := decodeJSON(patched)
+		return unescapeKeys(value), err
 	}
 	failed := patch.Content[sort.Search(len(operations)-1, func(i int) bool {
 		_, err := apply(i + 1)
@@ -86,7 +87,7 @@ func operationOf(element *yaml.Node) (jsonpatch.Operation, error) {
 
 	operation := jsonpatch.Operation{}
 	set := func(key string, value *yaml.Node) {
-		raw := json.RawMessage(tree.JSON(value))
+		raw := json.RawMessage(escapedJSON(value))
 		operation[key] = &raw
 	}
 	for _, key := range needed {
@@ -96,6 +97,9 @@ func operationOf(element *yaml.Node) (jsonpatch.Operation, error) {
 		}
 		if key != "value" && (!tree.IsString(value) || value.Value != "" && value.Value[0] != '/') {
 			return nil, tree.Errorf(value, tree.Keys(key), "must be a JSON pointer, such as /spec/replicas")
+		}
+		if key != "value" {
+			value = tree.String(escapePointer(value.Value))
 		}
 		set(key, value)
 	}

@@ -148,7 +148,7 @@ func TestLongListsAgreeWithApimachinery(t *testing.T) {
 		entry := rapid.Custom(func(t *rapid.T) object {
 			return object{"name": name.Draw(t, "name"), rapid.SampledFrom([]string{"value", "value", "$patch"}).Draw(t, "key"): "delete"}
 		})
-		container := rapid.Map(rapid.SliceOfN(entry, 1, 6), func(env []object) object { return object{"name": "a", "env": env} })
+		container := rapid.Map(rapid.SliceOfNDistinct(entry, 1, 6, func(o object) any { return o["name"] }), func(env []object) object { return object{"name": "a", "env": env} })
 		pod := func(containers ...object) []byte {
 			text, _ := json.Marshal(object{"apiVersion": "v1", "kind": "Pod", "spec": object{"containers": containers}})
 			return text

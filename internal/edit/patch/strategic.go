@@ -102,7 +102,7 @@ func (p *preparer) prepareMap(base, changes object, n *yaml.Node, schema openSch
 			below, meta := schema.ofList(key.Value)
 			current, _ := base[key.Value].([]any)
 			order, _ := changes[orderPrefix+key.Value].([]any)
-			l := list{current, change, order, value, below, mergeKeyOf(meta), field}
+			l := list{current, change, order, value, below, key.Value, mergeKeyOf(meta), field}
 			if p.prepareList(l); order != nil || slices.Contains(meta.GetPatchStrategies(), "merge") {
 				p.merged = append(p.merged, mergedList{base, key.Value, l})
 			}
@@ -115,14 +115,20 @@ type list struct {
 	base, changes, order []any
 	node                 *yaml.Node
 	schema               openSchema
-	mergeKey             string
+	name, mergeKey       string
 	path                 tree.Path
 }
 
+func replacesList(element any) bool {
+	fields, _ := element.(object)
+	return len(fields) == 1 && fields[directive] == "replace"
+}
+
+func (l list) isReplaced() bool { return slices.ContainsFunc(l.changes, replacesList) }
+
 func (p *preparer) prepareList(l list) {
-	if l.mergeKey == "containerPort" || l.mergeKey == "port" {
-		p.preparePorts(l)
-	}
+	p.prepareQualifiers(l)
+	p.prepareRepeats(l)
 	byKey := map[any]object{}
 	for _, element := range slices.Backward(l.base) {
 		if element, _ := element.(object); isKey(element[l.mergeKey]) {
@@ -133,7 +139,7 @@ func (p *preparer) prepareList(l list) {
 		change, isMap := l.changes[i].(object)
 		path, key := l.path.Index(i), change[l.mergeKey]
 		switch {
-		case len(change) == 1 && change[directive] == "replace":
+		case replacesList(change):
 			p.usesDirectives = true
 		case l.mergeKey == "" && change[directive] != nil:
 			p.refuse(n, path,
@@ -166,12 +172,12 @@ func isKey(value any) bool {
 	return true
 }
 
-// finish takes back what preparePorts and shortenLists did, and the directives that
+// finish takes back the aliases, what shortenLists did, and the directives that
 // the library leaves inside new elements and replaced lists.
 func finish(value any, dropDirectives bool) any {
 	switch value := value.(type) {
-	case portKey:
-		return value.number
+	case alias:
+		return finish(value.key, dropDirectives)
 	case object:
 		for key, field := range value {
 			if dropDirectives && (isDirective(key) || isDeletion(field)) {

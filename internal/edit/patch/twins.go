@@ -52,13 +52,18 @@ func twinsInMap(patch, resource *yaml.Node, schema openSchema, steps []tree.Step
 }
 
 func twinsInList(patch, list *yaml.Node, schema openSchema, mergeKey string, steps []tree.Step) []Twins {
-	type identity struct{ key, protocol string } // preparePorts tells ports apart by their protocols
+	type identity struct{ key, qualifier string }
+	field, byDefault := qualifierOf(mergeKey)
 	identityOf := func(element *yaml.Node) identity {
-		return identity{tree.Text(element, mergeKey), cmp.Or(tree.Text(element, "protocol"), "TCP")}
+		return identity{tree.Text(element, mergeKey), cmp.Or(tree.Text(element, field), byDefault)}
 	}
 	places, named := map[identity][]int{}, map[identity]int{}
 	for i, element := range tree.Items(list) {
-		places[identityOf(element)] = append(places[identityOf(element)], i)
+		id := identityOf(element)
+		places[id] = append(places[id], i)
+		if id.qualifier != "" && byDefault == "" { // a patch that leaves the qualifier out may mean any
+			places[identity{key: id.key}] = append(places[identity{key: id.key}], i)
+		}
 	}
 	for _, element := range patch.Content {
 		named[identityOf(element)]++

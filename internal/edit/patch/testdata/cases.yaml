@@ -136,3 +136,67 @@ a patch cannot give metadata another shape:
   resource: *pod
   patch: "metadata: {annotations: [a]}"
   error: "line 1: the patched resource is not valid: metadata.annotations: must be a map, not a list"
+
+a port is added as TCP and as UDP:
+  resource: "{apiVersion: v1, kind: Service, spec: {ports: [{port: 80}]}}"
+  patch: "spec: {ports: [{port: 443, name: t}, {port: 443, name: u, protocol: UDP}]}"
+  want: |
+    {apiVersion: v1, kind: Service, spec: {ports: [{port: 443, name: t}, {port: 443, name: u, protocol: UDP}, {port: 80}]}}
+  warnings: [match port 443 whatever its protocol]
+
+a patch that lists both protocols keeps the one and adds the other:
+  resource: "{apiVersion: v1, kind: Service, spec: {ports: [{port: 53, name: t}]}}"
+  patch: "spec: {ports: [{port: 53, name: u, protocol: UDP}, {port: 53}]}"
+  want: |
+    {apiVersion: v1, kind: Service, spec: {ports: [{port: 53, name: u, protocol: UDP}, {port: 53, name: t}]}}
+  warnings: [whatever its protocol]
+
+a deleted port comes back as two:
+  resource: "{apiVersion: v1, kind: Service, spec: {ports: [{port: 53, protocol: SCTP}]}}"
+  patch: "spec: {ports: [{port: 53, $patch: delete}, {port: 53}, {port: 53, protocol: UDP}]}"
+  want: |
+    {apiVersion: v1, kind: Service, spec: {ports: [{port: 53}, {port: 53, protocol: UDP}]}}
+  warnings: [whatever its protocol, whatever its protocol]
+
+two aliases of one address are both added:
+  resource: "{apiVersion: v1, kind: Pod, spec: {hostAliases: [{ip: 10.0.0.1, hostnames: [a]}]}}"
+  patch: "spec: {hostAliases: [{ip: 10.0.0.2, hostnames: [b]}, {ip: 10.0.0.2, hostnames: [c]}]}"
+  want: |
+    {apiVersion: v1, kind: Pod, spec: {hostAliases: [{ip: 10.0.0.2, hostnames: [b]}, {ip: 10.0.0.2, hostnames: [c]}, {ip: 10.0.0.1, hostnames: [a]}]}}
+  warnings: [into the earlier one with its ip]
+
+a variable that both list twice is patched twice:
+  resource: "{apiVersion: v1, kind: Pod, spec: {containers: [{name: c, env: [{name: A, value: a}, {name: A, value: b}]}]}}"
+  patch: "spec: {containers: [{name: c, env: [{name: A, value: c}, {name: A, value: c}]}]}"
+  want: |
+    {apiVersion: v1, kind: Pod, spec: {containers: [{name: c, env: [{name: A, value: c}, {name: A, value: c}]}]}}
+  warnings: [into the earlier one with its name]
+
+constraints on one topology are told apart by what they do when unsatisfiable:
+  resource: "{apiVersion: v1, kind: Pod, spec: {topologySpreadConstraints: [{topologyKey: z, whenUnsatisfiable: DoNotSchedule, maxSkew: 3}, {topologyKey: z, whenUnsatisfiable: ScheduleAnyway, maxSkew: 1}]}}"
+  patch: "spec: {topologySpreadConstraints: [{topologyKey: z, whenUnsatisfiable: ScheduleAnyway, maxSkew: 2}]}"
+  want: |
+    {apiVersion: v1, kind: Pod, spec: {topologySpreadConstraints: [{topologyKey: z, whenUnsatisfiable: DoNotSchedule, maxSkew: 3}, {topologyKey: z, whenUnsatisfiable: ScheduleAnyway, maxSkew: 2}]}}
+  warnings: [whatever its whenUnsatisfiable]
+
+two mounts at one path are refused:
+  resource: "{apiVersion: v1, kind: Pod, spec: {containers: [{name: c, volumeMounts: [{name: a, mountPath: /a}]}]}}"
+  patch: "spec: {containers: [{name: c, volumeMounts: [{name: b, mountPath: /b}, {name: c, mountPath: /b}]}]}"
+  error: "line 1: spec.containers[0].volumeMounts[1]: has the mountPath of an earlier element of the patch, whose other values would be lost; make one element of the two"
+
+a container that is named twice, with nothing lost, is merged:
+  resource: "{apiVersion: v1, kind: Pod, spec: {containers: [{name: c}]}}"
+  patch: "spec: {containers: [{name: c, image: i}, {name: c, args: [a]}]}"
+  want: |
+    {apiVersion: v1, kind: Pod, spec: {containers: [{name: c, image: i, args: [a]}]}}
+
+a pointer may name the empty key:
+  resource: '{apiVersion: x.io/v1, kind: W, spec: {"": {a: 1}, b: {"": 2}, "\0": 3}}'
+  patch: '[{op: test, path: /spec//a, value: 1}, {op: replace, path: /spec//a, value: {"": 4}}, {op: move, from: /spec/b/, path: /spec/c}, {op: test, path: /spec//a/, value: 4}]'
+  want: |
+    {apiVersion: x.io/v1, kind: W, spec: {"": {a: {"": 4}}, b: {}, "\0": 3, c: 2}}
+
+a slash too many names a key that is not there:
+  resource: "{apiVersion: x.io/v1, kind: W, spec: {a: 1}}"
+  patch: "[{op: replace, path: /spec//a, value: 2}]"
+  error: "line 1: cannot replace /spec//a: the resource has no such field"

@@ -60,6 +60,16 @@ func (r *Record) Accepts(finding Message) bool {
 	})
 }
 
+// Refuse returns as an error a finding about a result that is known to be broken. If the finding is accepted,
+// Refuse counts it and returns nil.
+func (r *Record) Refuse(finding Message) error {
+	if !r.Accepts(finding) {
+		return finding
+	}
+	r.Warn(finding)
+	return nil
+}
+
 func (a Acceptance) matches(finding Message) bool {
 	id, file := finding.Resource, finding.Source.File
 	return matchesGlob(a.Code, finding.Code) && matchesGlob(a.Kind, id.Kind) &&

@@ -172,7 +172,7 @@ func (c confRun) editsOf(s *store, requests []request) ([]edit, error) {
 		default:
 			e, warnings, err := f.edit(r, f.original, []string{key})
 			for _, warning := range warnings {
-				c.warn(warning.Code, s.item, warning.Cause)
+				faults = append(faults, c.report(s.item, warning))
 			}
 			namedBy[key], faults = r.name.Value, append(faults, err)
 			if err == nil && !e.changesNothing() {

@@ -110,9 +110,9 @@ func (d *draft) applyConf(r *rule) error {
 		faults = append(faults, err)
 		for _, warning := range warnings {
 			if warning.Code == finding.ConfIdleNull {
-				idle = append(idle, warning.Cause)
+				idle = append(idle, warning)
 			} else {
-				d.warn(warning.Code, d.base, warning.Cause)
+				faults = append(faults, d.report(d.base, warning))
 			}
 		}
 	}
@@ -126,7 +126,7 @@ func (d *draft) applyConf(r *rule) error {
 	return errors.Join(faults...)
 }
 
-func (d *draft) change(f *file, r request) ([]conffile.Warning, error) {
+func (d *draft) change(f *file, r request) ([]finding.Finding, error) {
 	now := f.original
 	earlier := slices.IndexFunc(d.edits, func(e edit) bool { return e.file == f })
 	if earlier >= 0 {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/edit/conffile"
+	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
@@ -47,7 +48,7 @@ type edit struct {
 }
 
 // edit applies a request to the file, which has the content now, and which its reader knows by names.
-func (f *file) edit(r request, now *content, names []string) (edit, []conffile.Warning, error) {
+func (f *file) edit(r request, now *content, names []string) (edit, []finding.Finding, error) {
 	e, creates := edit{file: f, request: r}, conffile.Creates(r.change)
 	switch {
 	case tree.IsNull(r.change):
@@ -66,6 +67,16 @@ func (f *file) edit(r request, now *content, names []string) (edit, []conffile.W
 	text, warnings, err := now.readAs(f, names).Apply(r.name, r.change, r.path)
 	e.content = &content{text: text}
 	return e, warnings, err
+}
+
+// report records a finding of an edit as a warning. It returns the refusal of a file that no longer parses.
+func (c config) report(about *yaml.RNode, found finding.Finding) error {
+	if found.Code != finding.ConfSyntax {
+		c.warn(found.Code, about, found)
+		return nil
+	}
+	source := c.record.Place(c.source, found.Node)
+	return c.record.Refuse(source.Messagef(filters.IDOf(about), found.Field, "%s", found.Text).WithCode(found.Code))
 }
 
 func (c *content) readAs(f *file, names []string) *conffile.File {

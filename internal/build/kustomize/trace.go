@@ -91,6 +91,7 @@ func (t *trace) recall(config *yaml.Node) (*yaml.Node, filters.Source) {
 		return config, filters.Source{}
 	}
 	takeLines(config, written.YNode(), 0)
+	t.restoreSpelling(config, written.YNode())
 	return config, t.record.Origin(written).Source
 }
 

@@ -1,6 +1,7 @@
 package conffile
 
 import (
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -17,7 +18,8 @@ func isQuoted(n *yaml.Node) bool { return n.Style&(yaml.SingleQuotedStyle|yaml.D
 func (e *editor) editBlock(old, want *yaml.Node) {
 	pending, added := tree.Fields(want), tree.Map()
 	var lastKey, lastValue *yaml.Node
-	for key, value := range tree.Pairs(old) {
+	for i := 0; i < len(old.Content); i += 2 {
+		key, value := old.Content[i], old.Content[i+1]
 		wanted := pending[key.Value]
 		if isInherited(key) {
 			if same(value, wanted) {
@@ -26,7 +28,8 @@ func (e *editor) editBlock(old, want *yaml.Node) {
 			continue
 		}
 		if wanted == nil {
-			e.replace(e.lineOffset(key), e.endOfPair(key, value), "")
+			nextStays := i+2 < len(old.Content) && pending[old.Content[i+2].Value] != nil
+			e.removeEntry(e.offsetOf(key), e.endOfPair(key, value), nextStays)
 		} else if !same(value, wanted) {
 			e.editPair(key, value, wanted)
 		}
@@ -58,36 +61,62 @@ func isInherited(key *yaml.Node) bool { return key.Alias != nil }
 
 func isBlockCollection(n *yaml.Node) bool { return len(n.Content) > 0 && !isFlow(n) && n.Alias == nil }
 
-func (e *editor) editPair(key, old, want *yaml.Node) {
-	colon, end := e.afterColon(key), e.endOfPair(key, old)
-	bothMaps := tree.IsMap(old) && tree.IsMap(want) && old.Alias == nil
-	inFlow := isFlow(old) && len(old.Content) > 0 && old.Alias == nil
+// removeEntry removes the lines of the pair or element whose key or dash is at entry. A dash before it on its
+// line belongs to an outer list, and stays; the next entry moves up beside it if nothing lies between.
+func (e *editor) removeEntry(entry, end int, nextStays bool) {
+	line, indent := lineStart(e.text, entry), e.indentBefore(entry)
+	start, next := line+len(indent), skipBlanks(e.text, end)
 	switch {
-	case bothMaps && inFlow:
-		e.editFlow(skipProperties(e.text, colon), old, want)
-	case bothMaps && isBlockCollection(old) && len(want.Content) > 0:
-		e.editBlock(old, want)
-	case inFlow && addedTo(old, want) != nil:
-		e.appendToFlow(skipProperties(e.text, colon), addedTo(old, want))
-	case isBlockCollection(old) && old.Anchor == "" && addedTo(old, want) != nil:
-		e.replace(end, end, e.blockText(tree.List(addedTo(old, want)...), e.indentAt(old)))
-	case inFlow:
-		e.replace(colon, endOfBrackets(e.text, skipProperties(e.text, colon)), " "+e.flowText(want))
+	case startsLine(e.text, start):
+		e.replace(line, end, "")
+	case nextStays && next-end == len(indent) && next < len(e.text) && !isSpace(e.text[next]) && e.text[next] != '#':
+		e.replace(start, next, "")
+	default:
+		e.replace(backOverBlanks(e.text, start), beforeLineEnd(e.text, end), "")
+	}
+}
+
+func (e *editor) editPair(key, old, want *yaml.Node) {
+	at := span{e.afterColon(key), beforeLineEnd(e.text, e.endOfPair(key, old))}
+	switch {
+	case e.editWithin(at.start, old, want):
 	case len(want.Content) > 0:
 		indent := e.indentAt(key) + "  "
 		if isBlockCollection(old) && tree.IsList(old) && tree.IsList(want) && old.Anchor == "" {
 			indent = e.indentAt(old)
 		}
 		lines := strings.TrimSuffix(e.blockText(want, indent), "\n")
-		e.replace(colon, beforeLineEnd(e.text, end), e.commentAfter(colon, old)+"\n"+lines)
+		e.replace(at.start, at.end, e.commentAfter(at.start, old)+"\n"+lines)
 	default:
-		gap := " "
-		if start := skipBlanks(e.text, colon); start > colon && tree.IsScalar(old) {
-			gap = e.text[colon:start]
-		}
-		e.replace(colon, beforeLineEnd(e.text, end),
-			gap+strings.TrimSuffix(e.encode(want, 0), "\n")+e.commentAfter(colon, old))
+		e.replaceOnLine(at, old, want)
 	}
+}
+
+// editWithin changes a map or a list, which follows the colon or dash before from, and keeps its style.
+// It reports false if the value must be written anew.
+func (e *editor) editWithin(from int, old, want *yaml.Node) bool {
+	switch edit, isEdit := e.editOf(old, want); {
+	case isFlow(old) && len(old.Content) > 0 && old.Alias == nil:
+		if open := skipProperties(e.text, from); !e.editBrackets(open, old, want) {
+			e.replace(from, endOfBrackets(e.text, open), " "+e.flowText(want))
+		}
+	case isBlockCollection(old) && tree.IsMap(old) && tree.IsMap(want) && len(want.Content) > 0:
+		e.editBlock(old, want)
+	case isBlockCollection(old) && isEdit:
+		e.editBlockList(old, edit)
+	default:
+		return false
+	}
+	return true
+}
+
+// replaceOnLine writes a value of one line in place of old, and keeps the space before it and the comment after it.
+func (e *editor) replaceOnLine(at span, old, want *yaml.Node) {
+	gap := " "
+	if start := skipBlanks(e.text, at.start); start > at.start && tree.IsScalar(old) {
+		gap = e.text[at.start:start]
+	}
+	e.replace(at.start, at.end, gap+strings.TrimSuffix(e.encode(want, 0), "\n")+e.commentAfter(at.start, old))
 }
 
 // commentAfter returns the comment that ends the line of a key, with the space before it.
@@ -107,7 +136,14 @@ func (e *editor) commentAfter(colon int, value *yaml.Node) string {
 
 func (d *document) lineOffset(n *yaml.Node) int { return d.lines[min(max(n.Line, 1), len(d.lines))-1] }
 
-func (d *document) indentAt(n *yaml.Node) string { return indentOf(d.text[d.lineOffset(n):]) }
+func (d *document) indentAt(n *yaml.Node) string { return d.indentBefore(d.offsetOf(n)) }
+
+var indentAndDashes = regexp.MustCompile(`^ *(- +)*`)
+
+// indentBefore returns the indentation of the pair or element at offset. Dashes before it on its line count as spaces.
+func (d *document) indentBefore(offset int) string {
+	return strings.ReplaceAll(indentAndDashes.FindString(d.text[lineStart(d.text, offset):offset]), "-", " ")
+}
 
 // offsetOf returns where n starts. The parser counts columns in characters.
 func (d *document) offsetOf(n *yaml.Node) int {
@@ -148,10 +184,13 @@ func lastLeaf(n *yaml.Node) *yaml.Node {
 	return n
 }
 
-// endOfPair returns the offset after the last line of a pair. Comments and blank lines after it are not its own.
-func (d *document) endOfPair(key, value *yaml.Node) int {
+func (d *document) endOfPair(key, value *yaml.Node) int { return d.endOfEntry(d.offsetOf(key), value) }
+
+// endOfEntry returns the offset after the last line of the pair or element whose key or dash is at entry.
+// Comments and blank lines after it are not its own.
+func (d *document) endOfEntry(entry int, value *yaml.Node) int {
 	leaf := lastLeaf(value)
-	at := max(d.offsetOf(key), d.offsetOf(leaf))
+	at := max(entry, d.offsetOf(leaf))
 	switch start := skipProperties(d.text, at); {
 	case leaf.Alias != nil || start == len(d.text):
 	case isFlow(leaf):
@@ -161,9 +200,9 @@ func (d *document) endOfPair(key, value *yaml.Node) int {
 	case isBlockScalar(leaf):
 		at = d.lastLineOfBlock(start, leaf.Value)
 	case leaf.Value == "" && leaf == value:
-		at = d.offsetOf(key)
+		at = entry
 	}
-	end, indent := nextLine(d.text, at), len(d.indentAt(key))
+	end, indent := nextLine(d.text, at), len(d.indentBefore(entry))
 	for at = end; at < len(d.text); at = nextLine(d.text, at) {
 		line := d.text[at:nextLine(d.text, at)]
 		if trimmed := strings.TrimSpace(line); trimmed == "" || trimmed[0] == '#' {

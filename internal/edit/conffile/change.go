@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -29,21 +30,17 @@ type File struct {
 	parsed *parsedFile
 }
 
-// Warning is a part of a change that may not do what was meant.
-type Warning struct {
-	Code  string
-	Cause finding.Finding
-}
-
 // changing is one change of a file, under way.
 type changing struct {
 	file     *File
-	warnings []Warning
+	warnings []finding.Finding
 	faults   []error
+	// lists has the edit behind each list that the merge has made of one of the file.
+	lists map[*yaml.Node]listEdit
 }
 
 func (c *changing) warn(code string, n *yaml.Node, at tree.Path, format string, args ...any) {
-	c.warnings = append(c.warnings, Warning{code, tree.Errorf(n, at, format, args...)})
+	c.warnings = append(c.warnings, tree.Errorf(n, at, format, args...).WithCode(code))
 }
 
 func (c *changing) refuse(n *yaml.Node, at tree.Path, cause string) {
@@ -52,7 +49,8 @@ func (c *changing) refuse(n *yaml.Node, at tree.Path, cause string) {
 
 // Apply returns the text of the file after a change that Check accepts, and that is not null.
 // A map's parts apply in the order $create, settings, $edit, $append. key names the file.
-func (f *File) Apply(key, change *yaml.Node, at tree.Path) (string, []Warning, error) {
+// The findings have codes, and are for the caller to accept, to refuse or to warn of.
+func (f *File) Apply(key, change *yaml.Node, at tree.Path) (string, []finding.Finding, error) {
 	c := &changing{file: f}
 	if tree.IsScalar(change) {
 		text := c.asText(change, at)
@@ -71,8 +69,8 @@ func (f *File) Apply(key, change *yaml.Node, at tree.Path) (string, []Warning, e
 		}
 	}
 	edited := c.appendText(c.editText(text, change, at), change, at)
-	if extension := extensionOf(f.Names); edited != text && isValid(text, extension) && !isValid(edited, extension) {
-		c.warn(finding.ConfSyntax, key, at, "after this change, %s is not a valid %s file", f.Label, extension)
+	if syntax := brokenSyntax(text, edited, f.Names); syntax != "" {
+		c.warn(finding.ConfSyntax, key, at, "after this change, %s is no longer valid %s; mend the edit", f.Label, syntax)
 	}
 	return edited, c.warnings, errors.Join(c.faults...)
 }
@@ -99,25 +97,21 @@ func (c *changing) merge(key, settings *yaml.Node, at tree.Path) (string, error)
 
 func (c *changing) editText(text string, change *yaml.Node, at tree.Path) string {
 	edits, _ := editsOf(change, at) // Check has reported its faults
+	if len(edits) == 0 {
+		return text
+	}
+	lineEnd, sought := lineEndOf(text), make([]string, len(edits))
+	for i, edit := range edits {
+		sought[i] = withLineEnds(lineEnd, c.asText(edit.Find, at.Key(editKey).Index(i).Key("find")))
+	}
+	edited := newEditedText(text, sought)
 	for i, edit := range edits {
 		at := at.Key(editKey).Index(i)
-		find := withLineEndsOf(text, c.asText(edit.Find, at.Key("find")))
-		if count := occurrences(text, find); count != 1 {
+		if count := edited.replace(sought[i], withLineEnds(lineEnd, c.asText(edit.With, at.Key("with")))); count != 1 {
 			c.refuse(edit.Find, at.Key("find"), c.miscount(Text(edit.Find), count))
-			continue
 		}
-		text = strings.Replace(text, find, withLineEndsOf(text, c.asText(edit.With, at.Key("with"))), 1)
 	}
-	return text
-}
-
-// occurrences is strings.Count, but sees that "aa" could mean two places in "aaa".
-func occurrences(text, find string) int {
-	count := strings.Count(text, find)
-	if count == 1 && strings.Index(text, find) != strings.LastIndex(text, find) {
-		return 2
-	}
-	return count
+	return edited.String()
 }
 
 func (c *changing) miscount(find string, count int) string {
@@ -135,7 +129,7 @@ func (c *changing) miscount(find string, count int) string {
 // appendText starts a new line first, unless it extends a value of one line, such as that of JAVA_OPTS.
 func (c *changing) appendText(text string, change *yaml.Node, at tree.Path) string {
 	n := tree.Get(change, appendKey)
-	if n == nil || n.Value == "" {
+	if n == nil || n.Value == "" { // a list has none, and is merged
 		return text
 	}
 	added := c.asText(n, at.Key(appendKey))
@@ -144,29 +138,34 @@ func (c *changing) appendText(text string, change *yaml.Node, at tree.Path) stri
 	if hasLines && text != "" && !strings.HasSuffix(text, "\n") && !strings.HasPrefix(added, "\n") {
 		added = "\n" + added
 	}
-	return text + withLineEndsOf(text, added)
+	return text + withLineEnds(lineEndOf(text), added)
 }
 
 // asText returns a scalar that goes into the file as it is spelled.
 func (c *changing) asText(n *yaml.Node, at tree.Path) string {
-	c.warnOfFractions(n, at)
+	c.warnOfSpelling(n, at)
 	return Text(n)
 }
 
-// warnOfFractions is for a value that is read as text, in which 1.10 and 1.1 differ.
-func (c *changing) warnOfFractions(n *yaml.Node, at tree.Path) {
+const respelledNumber = "kustomize respells an unquoted number, " +
+	"so that 1.10 becomes 1.1, 3.0 becomes 3 and 0644 becomes 420; quote it"
+
+var plainInteger = regexp.MustCompile(`^(0|-?[1-9]\d*)$`)
+
+// warnOfSpelling is for a value that is read as text, in which 1.10 and 1.1 differ. An integer comes with
+// its own spelling only where Strata runs kustomize, and would lose it under `kustomize build`.
+func (c *changing) warnOfSpelling(n *yaml.Node, at tree.Path) {
 	if !c.file.Respelled {
 		return
 	}
-	if tree.IsScalar(n) && n.ShortTag() == yaml.NodeTagFloat {
-		c.warn(finding.ConfRespelled, n, at,
-			"kustomize respells an unquoted fraction, so that 1.10 becomes 1.1 and 3.0 becomes 3; quote it")
+	if tag := n.ShortTag(); tag == yaml.NodeTagFloat || tag == yaml.NodeTagInt && !plainInteger.MatchString(n.Value) {
+		c.warn(finding.ConfRespelled, n, at, respelledNumber)
 	}
 	for key, value := range tree.Pairs(n) {
-		c.warnOfFractions(value, at.Key(key.Value))
+		c.warnOfSpelling(value, at.Key(key.Value))
 	}
 	for i, item := range tree.Items(n) {
-		c.warnOfFractions(item, at.Index(i))
+		c.warnOfSpelling(item, at.Index(i))
 	}
 }
 

@@ -53,10 +53,14 @@ func parse(text string, names []string) (*parsedFile, error) {
 	return &parsedFile{format, text[:len(text)-len(body)]}, nil
 }
 
-// Settings returns the settings of a file in their order, or false if it is not INI, YAML, JSON or TOML.
+// Settings returns the settings of a file in their order, or false if it is not INI, YAML, JSON or TOML,
+// or is a list, whose elements have no lasting names.
 func Settings(name, text string) ([]Setting, bool) {
 	file, err := parse(text, []string{name})
 	if err != nil {
+		return nil, false
+	}
+	if d, isDocument := file.format.(*document); isDocument && tree.IsList(d.root) {
 		return nil, false
 	}
 	return file.settings(), true
@@ -95,7 +99,7 @@ func parseBody(text string, names []string) (format, error) {
 	switch {
 	case slices.Contains(foreignExtensions, extension):
 		return nil, fmt.Errorf("a %s file is not INI, YAML, JSON or TOML", extension)
-	case strings.HasPrefix(text, "#!"):
+	case isScript(text, names):
 		return nil, errors.New("it is a script")
 	case extension == ".toml":
 		return parseTOML(text)
@@ -116,19 +120,38 @@ func parseBody(text string, names []string) (format, error) {
 	}
 }
 
-// isValid reports whether text has the syntax that its extension promises, if that promises any.
-func isValid(text, extension string) bool {
-	switch text = strings.TrimPrefix(text, byteOrderMark); extension {
-	case ".json":
-		return isJSON(text)
-	case ".toml":
-		return checkTOML(text) == nil
-	case ".yaml", ".yml":
-		_, err := yamlio.Parse([]byte(text))
-		return err == nil
-	default:
-		return true
+var shebang = regexp.MustCompile(`^#![ \t]*/`)
+
+// isScript reports whether text starts like a script, and has no name that makes that line a comment.
+func isScript(text string, names []string) bool {
+	extension := extensionOf(names)
+	if slices.Contains(knownExtensions, extension) || endsInAny(names, tomlNames) {
+		return false
 	}
+	return shebang.MatchString(text) || extension == "" && strings.HasPrefix(text, "#!")
+}
+
+// brokenSyntax returns the name of the format that a file had before an edit and has lost, or "".
+func brokenSyntax(before, after string, names []string) string {
+	before, after = strings.TrimPrefix(before, byteOrderMark), strings.TrimPrefix(after, byteOrderMark)
+	name, isValid := "JSON", isJSON
+	switch extension := extensionOf(names); {
+	case before == after:
+		return ""
+	case extension == ".toml":
+		name, isValid = "TOML", func(text string) bool { return checkTOML(text) == nil }
+	case extension == ".yaml" || extension == ".yml":
+		name, isValid = "YAML", func(text string) bool {
+			_, err := yamlio.Parse([]byte(text))
+			return err == nil
+		}
+	case extension != ".json" && strings.IndexAny(firstStatement(before), "{[") != 0: // a number is JSON too
+		return ""
+	}
+	if isValid(before) && !isValid(after) {
+		return name
+	}
+	return ""
 }
 
 // firstStatement returns the first line that is neither blank nor a comment.

@@ -9,12 +9,13 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/testkit"
 	"github.com/strata-krm/strata/internal/yaml/structs"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
-var formats = []string{"ini", "yaml", "json", "toml", "text", "other"}
+var formats = []string{"ini", "yaml", "json", "toml", "lists", "text", "other"}
 
 // secret stands in the cases wherever a message could leak a value.
 const secret = "hunter2"
@@ -53,7 +54,7 @@ func merge(name, text string, changes *yaml.Node) (string, error) {
 	return text, err
 }
 
-func change(file *File, changes *yaml.Node) (string, []Warning, error) {
+func change(file *File, changes *yaml.Node) (string, []finding.Finding, error) {
 	file.Label, file.Secret = "the file", true
 	if err := Check(changes, changes, "conf"); err != nil {
 		return "", nil, err
@@ -80,10 +81,11 @@ func TestMerge(t *testing.T) {
 				testkit.Same(t, got, c.Want)
 				var warned []string
 				for _, warning := range warnings {
-					warned = append(warned, warning.Code+" "+string(warning.Cause.Field))
+					warned = append(warned, warning.Code+" "+warning.Field)
 				}
 				testkit.Same(t, strings.Join(warned, "\n"), strings.Join(c.Warns, "\n"))
-				if text := tree.JSON(c.Merge); strings.Contains(text, appendKey) || strings.Contains(text, editKey) {
+				if text := tree.JSON(c.Merge); strings.Contains(text, appendKey) || strings.Contains(text, editKey) ||
+					strings.Contains(text, `]":null`) {
 					return // these do their work each time
 				}
 				again, _, err := change(&File{Text: got, Names: []string{c.Name}, Respelled: c.Kustomize}, c.Merge)

@@ -44,7 +44,12 @@ func without(m *yaml.Node, keys ...string) *yaml.Node {
 }
 
 // settingsOf returns the part of a file's change that is merged.
-func settingsOf(change *yaml.Node) *yaml.Node { return without(change, createKey, editKey, appendKey) }
+func settingsOf(change *yaml.Node) *yaml.Node {
+	if tree.IsList(tree.Get(change, appendKey)) { // elements for a file that is a list
+		return without(change, createKey, editKey)
+	}
+	return without(change, createKey, editKey, appendKey)
+}
 
 // Check reports the faults that the change of a file has, whatever the file. key names the file.
 func Check(key, change *yaml.Node, at tree.Path) error {
@@ -57,7 +62,8 @@ func Check(key, change *yaml.Node, at tree.Path) error {
 	}
 	var faults []error
 	for _, directive := range []string{createKey, appendKey} {
-		if text := tree.Get(change, directive); text != nil && !tree.IsScalar(text) {
+		text := tree.Get(change, directive)
+		if text != nil && !tree.IsScalar(text) && (directive != appendKey || !tree.IsList(text)) {
 			faults = append(faults, tree.Errorf(text, at.Key(directive),
 				"must be text for a whole file, not %s", tree.Shape(text)))
 		}
@@ -119,8 +125,8 @@ func directiveFault(key string, value, parent *yaml.Node, verbatim bool) string 
 		return "has no effect inside a list or a replaced map, which is written as it stands; take it out"
 	case key == patchKey && tree.Text(value) != "replace":
 		return "can only be replace; a map merges without it, and null removes a key"
-	case key == appendKey && len(parent.Content) > 2:
-		return "adds to a list, so no other key can stand beside it"
+	case key == appendKey && !isForList(parent):
+		return "adds to a list, so no other key can stand beside it but one that picks an element, such as [0]"
 	case key == appendKey && !tree.IsList(value) && !isTyped(value):
 		return "must be the list of elements to add, not " + tree.Shape(value)
 	case name == "$retainKeys" || name == "$setElementOrder" || name == "$deleteFromPrimitiveList":
@@ -130,6 +136,16 @@ func directiveFault(key string, value, parent *yaml.Node, verbatim bool) string 
 		return "unknown directive; did you mean " + meant + "?"
 	}
 	return ""
+}
+
+// isForList reports whether a map has only $append and keys that pick an element.
+func isForList(change *yaml.Node) bool {
+	for key := range tree.Pairs(change) {
+		if list, selectors := cutSelectors(key.Value); key.Value != appendKey && (list != "" || selectors == nil) {
+			return false
+		}
+	}
+	return true
 }
 
 // misspelt returns the directive that a key is a slip for, or "".

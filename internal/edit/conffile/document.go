@@ -16,7 +16,7 @@ import (
 	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
 
-// document is a YAML or JSON file whose top level is a map.
+// document is a YAML or JSON file whose top level is a map or a list.
 type document struct {
 	text string
 	root *yaml.Node // nil if the file is empty
@@ -97,8 +97,8 @@ func parseRoot(text string) (*yaml.Node, error) {
 		return nil, err
 	case len(documents) > 1:
 		return nil, errors.New("it holds several YAML documents")
-	case !tree.IsMap(documents[0]):
-		return nil, fmt.Errorf("it holds %s, not a map", tree.Shape(documents[0]))
+	case documents[0].Kind == yaml.ScalarNode:
+		return nil, fmt.Errorf("it holds %s, not a map or a list", tree.Shape(documents[0]))
 	default:
 		return documents[0], nil
 	}
@@ -107,6 +107,7 @@ func parseRoot(text string) (*yaml.Node, error) {
 // editor collects the splices of one merge into a document.
 type editor struct {
 	*document
+	*changing
 	splices []splice
 	fault   error
 }
@@ -120,7 +121,7 @@ func (d *document) merge(c *changing, changes *yaml.Node, at tree.Path) (string,
 	if len(c.faults) > 0 || same(d.root, want) || d.root == nil && len(want.Content) == 0 {
 		return d.text, true
 	}
-	e := editor{document: d}
+	e := editor{document: d, changing: c}
 	e.editRoot(want)
 	if e.fault != nil {
 		c.refuse(changes, at, e.fault.Error())
@@ -141,17 +142,19 @@ func (e *editor) editRoot(want *yaml.Node) {
 		e.replace(len(e.comments), len(e.text), e.blockText(want, ""))
 		return
 	}
-	if e.json {
-		e.editFlow(strings.IndexByte(e.text, '{'), e.root, want)
-		return
+	start := strings.IndexAny(e.text, "{[")
+	if !e.json {
+		start = skipProperties(e.text, e.offsetOf(e.root))
 	}
-	switch start := skipProperties(e.text, e.offsetOf(e.root)); {
-	case !isFlow(e.root):
-		e.editBlock(e.root, want)
-	case len(e.root.Content) == 0 && start == lineStart(e.text, start):
+	switch inFlow := e.json || isFlow(e.root); {
+	case !e.json && len(e.root.Content) == 0 && start == lineStart(e.text, start):
 		e.replace(start, nextLine(e.text, endOfBrackets(e.text, start)), e.blockText(want, ""))
-	default:
-		e.editFlow(start, e.root, want)
+	case inFlow:
+		e.editInFlow(span{start, endOfBrackets(e.text, start)}, e.root, want)
+	case tree.IsMap(e.root):
+		e.editBlock(e.root, want)
+	case !e.editWithin(start, e.root, want):
+		e.replace(lineStart(e.text, start), e.endOfEntry(start, e.root), e.blockText(want, ""))
 	}
 }
 

@@ -8,66 +8,93 @@ import (
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
-// member is where one pair of a JSON object or a YAML flow map is written.
+// member is where one pair or element is written between brackets.
 type member struct {
 	start, end int
 	value      int // 0 for a key with no value
 	comma      int // 0 if none follows
 }
 
+// editInFlow turns the value old, which is written between brackets or with them, into want.
+func (e *editor) editInFlow(at span, old, want *yaml.Node) {
+	if !e.editBrackets(skipProperties(e.text, at.start), old, want) {
+		e.replace(at.start, at.end, e.flowText(want))
+	}
+}
+
+// editBrackets changes the members of old, which starts at open. It reports false if old must be written anew.
+func (e *editor) editBrackets(open int, old, want *yaml.Node) bool {
+	switch edit, isEdit := e.editOf(old, want); {
+	case old.Alias != nil:
+		return false
+	case tree.IsMap(old) && tree.IsMap(want) && strings.HasPrefix(e.text[open:], "{"):
+		e.editFlow(open, old, want)
+		return true
+	default:
+		return isEdit && e.editFlowList(open, old, edit)
+	}
+}
+
 // editFlow turns the map old, whose brace is at open, into want.
 func (e *editor) editFlow(open int, old, want *yaml.Node) {
 	members, end := scanBrackets(e.text, open)
 	pending, lastKept := tree.Fields(want), -1
-	for i := 0; i < len(old.Content); i += 2 {
-		if pending[old.Content[i].Value] != nil {
-			lastKept = i / 2
+	keeps := func(i int) bool { return pending[old.Content[2*i].Value] != nil }
+	for i := range len(old.Content) / 2 {
+		if keeps(i) {
+			lastKept = i
 		}
 	}
 	if lastKept < 0 || 2*len(members) != len(old.Content) || inherits(old) {
 		e.replace(open, end, e.flowText(want))
 		return
 	}
+	e.splices = append(e.splices, removeMembers(e.text, members, keeps)...)
 	for i, m := range members {
 		key, value := old.Content[2*i], old.Content[2*i+1]
 		switch wanted := pending[key.Value]; {
-		case wanted == nil:
-			e.removeMember(m, i > lastKept)
-		case same(value, wanted):
+		case wanted == nil || same(value, wanted):
 		case m.value == 0:
 			e.replace(m.start, m.end, e.pairText(key, wanted))
-		case tree.IsMap(value) && tree.IsMap(wanted) && value.Alias == nil:
-			e.editFlow(skipProperties(e.text, m.value), value, wanted)
-		case addedTo(value, wanted) != nil && value.Alias == nil:
-			e.appendToFlow(skipProperties(e.text, m.value), addedTo(value, wanted))
 		default:
-			e.replace(m.value, m.end, e.flowText(wanted))
+			e.editInFlow(span{m.value, m.end}, value, wanted)
 		}
 		delete(pending, key.Value)
 	}
-	last := members[lastKept]
-	if last.comma > 0 && members[len(members)-1].comma == 0 {
-		e.replace(last.comma, last.comma+1, "")
-	}
 	for key, value := range tree.Pairs(want) {
 		if pending[key.Value] != nil {
-			e.addMember(members[0], last, e.pairText(key, value))
+			e.addMember(members[0], members[lastKept], e.pairText(key, value))
 		}
 	}
 }
 
-// appendToFlow adds elements to the list, not empty, whose bracket is at open.
-func (e *editor) appendToFlow(open int, added []*yaml.Node) {
+// editFlowList makes an edit of the list old, whose bracket is at open, if it finds its elements.
+func (e *editor) editFlowList(open int, old *yaml.Node, edit listEdit) bool {
 	members, _ := scanBrackets(e.text, open)
-	if len(members) == 0 {
-		return // reading back refuses it
+	if len(members) != len(old.Content) {
+		return false
 	}
-	texts := make([]string, len(added))
-	for i, element := range added {
-		texts[i] = e.flowText(element)
+	for i, m := range members {
+		if edit.keeps(i) && !same(old.Content[i], edit.slots[i]) {
+			e.editInFlow(span{m.start, m.end}, old.Content[i], edit.slots[i])
+		}
+	}
+	e.splices = append(e.splices, resizeList(e.text, members, edit, e.flowText, e.comma)...)
+	return true
+}
+
+// resizeList removes and adds the elements of a bracketed list that an edit does.
+func resizeList(text string, members []member, edit listEdit, spell func(*yaml.Node) string, comma string) []splice {
+	splices := removeMembers(text, members, edit.keeps)
+	if len(edit.added) == 0 {
+		return splices
+	}
+	texts := make([]string, len(edit.added))
+	for i, element := range edit.added {
+		texts[i] = spell(element)
 	}
 	last := members[len(members)-1]
-	e.splices = append(e.splices, appendElements(e.text, span{last.start, last.end}, texts, e.comma)...)
+	return append(splices, appendElements(text, span{last.start, last.end}, texts, comma)...)
 }
 
 func inherits(m *yaml.Node) bool {
@@ -89,17 +116,30 @@ func (e *editor) addMember(first, last member, pair string) {
 	e.replace(line, line, e.text[line:first.start]+pair+",\n")
 }
 
-func (e *editor) removeMember(m member, atTail bool) {
-	start, end := m.start, max(m.end, m.comma+1)
-	switch after := skipBlanks(e.text, end); {
-	case startsLine(e.text, start) && after < len(e.text) && strings.ContainsRune("\r\n#", rune(e.text[after])):
-		start, end = lineStart(e.text, start), nextLine(e.text, end)
-	case atTail && !startsLine(e.text, start):
-		start = backOverBlanks(e.text, start)
-	default:
-		end = after
+// removeMembers takes out the members that are not kept, with their commas. One at least must be kept.
+func removeMembers(text string, members []member, keeps func(int) bool) (splices []splice) {
+	lastKept := len(members) - 1
+	for !keeps(lastKept) {
+		lastKept--
 	}
-	e.replace(start, end, "")
+	for i, m := range members {
+		start, end := m.start, max(m.end, m.comma+1)
+		switch after := skipBlanks(text, end); {
+		case keeps(i):
+			continue
+		case startsLine(text, start) && after < len(text) && strings.ContainsRune("\r\n#", rune(text[after])):
+			start, end = lineStart(text, start), nextLine(text, end)
+		case i > lastKept && !startsLine(text, start):
+			start = backOverBlanks(text, start)
+		default:
+			end = after
+		}
+		splices = append(splices, splice{start, end, ""})
+	}
+	if comma := members[lastKept].comma; comma > 0 && members[len(members)-1].comma == 0 {
+		splices = append(splices, splice{comma, comma + 1, ""})
+	}
+	return splices
 }
 
 // scanBrackets finds the members of the map or list that opens at open, and its

@@ -33,7 +33,8 @@ func FuzzMerge(f *testing.F) {
 		if parseErr != nil || strings.Contains(tree.JSON(documents[0]), "$") {
 			return
 		}
-		if d, isDocument := file.format.(*document); err == nil && isDocument && d.root != nil {
+		if d, isDocument := file.format.(*document); err == nil && isDocument && d.root != nil &&
+			!strings.Contains(tree.JSON(documents[0]), `]":`) {
 			checkMergePatch(t, d.root, documents[0], got)
 		}
 	})
@@ -127,6 +128,14 @@ func drawMap(t *rapid.T, depth int) *yaml.Node {
 	return m
 }
 
+func mapMeetsList(old, changes *yaml.Node) bool {
+	meets := tree.IsList(old) && tree.IsMap(changes)
+	for key, change := range tree.Pairs(changes) {
+		meets = meets || mapMeetsList(tree.Get(old, key.Value), change)
+	}
+	return meets
+}
+
 // Reading back would hide an editor's faults as refusals, so this allows none.
 func TestDocumentsWithoutAnchorsAlwaysMerge(t *testing.T) {
 	testkit.Property(t, func(t *rapid.T) {
@@ -140,6 +149,10 @@ func TestDocumentsWithoutAnchorsAlwaysMerge(t *testing.T) {
 			{"a.json", string(indented)}, {"a.json", tree.JSON(old)}} {
 			for _, text := range []string{c[1], strings.ReplaceAll(c[1], "\n", "\r\n")} {
 				got, err := merge(c[0], text, changes)
+				if mapMeetsList(old, changes) {
+					testkit.Refused(t, err, "which a map would erase")
+					continue
+				}
 				if err != nil {
 					t.Fatalf("%v\n%s\nmerging %s", err, text, tree.JSON(changes))
 				}

@@ -71,7 +71,8 @@ func (s slot) valuesAfter(existing []iniEntry, change *yaml.Node) ([]string, err
 	}
 	var old []string
 	for _, entry := range existing {
-		old = append(old, entry.value)
+		value, _ := s.cutComment(entry.value)
+		old = append(old, value)
 	}
 	isRepeated := tree.Text(added, "type") == "multistring"
 	if len(old) > 1 && tree.IsList(added) {
@@ -101,11 +102,13 @@ func (s slot) joinLists(old, added string) (string, error) {
 	switch {
 	case added == "" || added == "[]":
 		return old, nil
-	case old == "" || old == "[]":
+	case old == "" || old == "[]" || s.postgres && old == "''":
 		return added, nil
+	case s.postgres:
+		return "'" + unwrapped(old) + "," + unwrapped(added) + "'", nil
 	case s.quoted && old[0] == '[' && added[0] == '[' && !strings.Contains(old, "#"):
 		return strings.TrimRight(old, "], \n") + ", " + added[1:], nil
-	case s.quoted || strings.ContainsAny(old, "\n#;\"'[{"):
+	case s.quoted || strings.ContainsAny(old, "\n#;\"'[{") || isWrapped(added):
 		return "", errors.New("the value in the file is not a plain list; give the whole list, or use $edit")
 	default:
 		return strings.TrimSuffix(old, ",") + "," + added, nil
@@ -136,18 +139,20 @@ func (f *iniFile) needsTOML(changes *yaml.Node) bool {
 	return false
 }
 
-// checkUnambiguous refuses to change a section whose end is not clear.
-func (m *iniMerge) checkUnambiguous(section string, key *yaml.Node, at tree.Path) {
+// checkUnambiguous refuses to change a section whose end is not clear, or keys that may be part of another's value.
+func (m *iniMerge) checkUnambiguous(heading, keys *yaml.Node, at tree.Path) {
+	section, given := foldSection(heading.Value), tree.Fields(keys)
+	isGiven := func(key string) bool { return given[key] != nil }
 	for _, entry := range m.continued {
-		if entry.section == section && m.hides(entry, hiddenHeader) {
-			m.refuse(key, at, m.ambiguity(entry))
+		if entry.section == section && (m.hides(entry, hiddenHeader) || m.hidesKey(entry, isGiven)) {
+			m.refuse(heading, at, m.ambiguity(entry))
 		}
 	}
 }
 
 func (m *iniMerge) ambiguity(entry iniEntry) string {
 	return fmt.Sprintf(
-		"the lines after line %d of %s are indented deeper, so they may be more of its value, or settings "+
-			"of their own that this change would harm; indent them alike, or use $edit",
+		"the lines after line %d of %s may be more of its value, or settings of their own "+
+			"that this change would harm; use $edit",
 		1+strings.Count(m.text[:entry.start], "\n"), m.file.Label)
 }

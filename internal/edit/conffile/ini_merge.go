@@ -55,18 +55,18 @@ func (f *iniFile) merge(c *changing, changes *yaml.Node, at tree.Path) (string, 
 			if _, exists := f.sections[section]; !exists {
 				c.warnOfIdleNull(key, path)
 			}
-			m.checkUnambiguous(section, key, path)
+			m.checkUnambiguous(key, value, path)
 		default:
 			named[section] = true
 			m.mergeSection(key.Value, value, path)
-			m.checkUnambiguous(section, key, path)
+			m.checkUnambiguous(key, value, path)
 		}
 	}
 	m.removeSections()
 	text := apply(f.text, append(m.splices, m.newSections...))
 	if f.mayBeTOML() && checkTOML(text) != nil {
 		c.warn(finding.ConfSyntax, changes, at,
-			"%s reads as INI and as TOML, and after this change only as INI; if it is TOML, use $edit", c.file.Label)
+			"%s reads as INI and as TOML, and after this change only as INI; use $edit", c.file.Label)
 	}
 	return text, m.readsBack(text)
 }
@@ -135,21 +135,32 @@ func (m *iniMerge) set(section string, key, value *yaml.Node, path tree.Path, pl
 			"end with a space, or hold =, : or a control character")
 		return ""
 	}
-	existing, into := m.byName[name], slot{iniDialect: m.dialect, inSection: section != "", flat: m.syntax.flat}
+	existing, into := m.byName[name], slot{iniDialect: m.dialect, inSection: section != "", syntax: m.syntax}
 	if len(existing) > 0 {
 		last := existing[len(existing)-1]
-		into.old, place = last.value, last.iniPlace
+		into.old, _ = into.cutComment(last.value)
+		place = last.iniPlace
+	} else if list, selectors := cutSelectors(key.Value); selectors != nil && m.byName[iniName{section, list}] != nil {
+		m.refuse(key, path, "an INI file has no elements to pick; give the key all its values, or use $append or $edit")
+		return ""
 	}
 	if len(existing) == 0 && tree.IsNull(value) {
 		m.warnOfIdleNull(key, path)
 	}
 	if !into.quoted || quotedString.MatchString(into.old) {
-		m.warnOfFractions(value, path)
+		m.warnOfSpelling(value, path)
+	}
+	if m.file.Respelled && value.ShortTag() == yaml.NodeTagInt && plainInteger.MatchString(value.Value) &&
+		paddedNumber.MatchString(unwrapped(into.old)) { // it may have been spelled like the old one
+		m.warn(finding.ConfRespelled, value, path, respelledNumber)
 	}
 	values, err := into.valuesAfter(existing, value)
 	if err != nil {
 		m.refuse(value, path, err.Error())
 		return ""
+	}
+	for i, entry := range existing[:min(len(existing), len(values))] {
+		values[i] = into.withCommentOf(entry.value, values[i])
 	}
 	m.want[name] = values
 	for i, entry := range existing {

@@ -21,6 +21,10 @@ type iniFile struct {
 	sections  map[string]iniPlace // where a new key goes; "" is the part before any section
 	dialect   iniDialect
 	syntax    iniSyntax
+	// python says that the file has a [DEFAULT]. Its reader is then Python's, for which only indentation continues a value.
+	python bool
+	// indentsValues says that some value goes on in an indented line.
+	indentsValues bool
 }
 
 // iniSyntax is what the names of a file say about its lines.
@@ -28,13 +32,32 @@ type iniSyntax struct {
 	extension string
 	flat      bool // its reader ignores indentation, as those of MySQL, Ceph and Samba do
 	toml      bool // its reader takes TOML, though the file may pass for INI
+	postgres  bool
+	comments  string // the characters that start a comment in the middle of a line, outside quotes
 }
 
 // The ends of file names that tell a reader, where the extension does not.
 var (
-	flatNames = []string{".cnf", "ceph.conf", "smb.conf"}
 	tomlNames = []string{"telegraf.conf", "influxdb.conf", "crio.conf", "containers.conf", "registries.conf"}
+	unitNames = []string{".service", ".socket", ".timer", ".mount", ".slice", ".network", ".netdev"}
 )
+
+func syntaxOf(names []string) iniSyntax {
+	syntax := iniSyntax{extension: extensionOf(names), toml: endsInAny(names, tomlNames)}
+	switch named := func(ends ...string) bool { return endsInAny(names, ends) }; {
+	case named(".cnf"):
+		syntax.flat, syntax.comments = true, "#"
+	case named("ceph.conf"):
+		syntax.flat, syntax.comments = true, "#;"
+	case named("smb.conf"), named(unitNames...):
+		syntax.flat = true
+	case named("php.ini"):
+		syntax.comments = ";"
+	case named("postgresql.conf", "postgresql.auto.conf"):
+		syntax.postgres, syntax.comments = true, "#"
+	}
+	return syntax
+}
 
 func endsInAny(names, ends []string) bool {
 	return slices.ContainsFunc(names, func(name string) bool {
@@ -76,7 +99,7 @@ func foldSection(name string) string {
 var errTOML = errors.New("it is TOML")
 
 func parseINI(text string, names []string) (*iniFile, error) {
-	file, err := scanINI(text, iniSyntax{extensionOf(names), endsInAny(names, flatNames), endsInAny(names, tomlNames)})
+	file, err := scanINI(text, syntaxOf(names))
 	if err != nil {
 		return nil, err
 	}
@@ -101,22 +124,39 @@ func parseINIOrTOML(text string, names []string) (format, error) {
 // Without a section to go by, only keys of one word tell settings from a script or an nginx.conf.
 var plainKey = regexp.MustCompile(`^[\w][\w./*-]*$`)
 
-var bareFlag = regexp.MustCompile(`^(\w[\w.-]*)(\s+#.*)?$`)
+var (
+	bareFlag      = regexp.MustCompile(`^(\w[\w.-]*)(\s+#.*)?$`)
+	defaultHeader = regexp.MustCompile(`(?m)^\[DEFAULT\]\s*$`)
+	cnfDirective  = regexp.MustCompile(`^(!include|\.include\b|\.pragma\b)`) // MySQL's and OpenSSL's
+)
+
+// headerOf returns the name of the section that a trimmed line opens, or "". OpenSSL writes spaces around it.
+func (s iniSyntax) headerOf(line string) string {
+	if comment := strings.IndexAny(line, s.comments); comment >= 0 && strings.Contains(line[:comment], "]") {
+		line = strings.TrimSpace(line[:comment])
+	}
+	if !strings.HasPrefix(line, "[") || !strings.HasSuffix(line, "]") {
+		return ""
+	}
+	return strings.TrimSpace(line[1 : len(line)-1])
+}
 
 func scanINI(text string, syntax iniSyntax) (*iniFile, error) {
 	file := &iniFile{text: text, syntax: syntax, byName: map[iniName][]iniEntry{}, sections: map[string]iniPlace{}}
+	file.python = !syntax.flat && defaultHeader.MatchString(text)
 	heading, separator := "", " = "
 	for start, end := 0, 0; start < len(text); start = end {
 		end = nextLine(text, start)
-		switch line := strings.TrimSpace(text[start:end]); {
+		line := strings.TrimSpace(text[start:end])
+		switch header := syntax.headerOf(line); {
 		case strings.Contains(line, "\r"):
 			return nil, errors.New("its lines end in a bare carriage return")
-		case line == "" || line[0] == '#' || line[0] == ';':
-		case strings.HasPrefix(line, "!include") && syntax.extension == ".cnf":
+		case line == "" || isComment(line):
+		case syntax.extension == ".cnf" && cnfDirective.MatchString(line):
 		case strings.HasPrefix(line, "[["):
 			return nil, errTOML
-		case line[0] == '[' && len(line) > 2 && strings.HasSuffix(line, "]"):
-			heading = line[1 : len(line)-1]
+		case header != "":
+			heading = header
 			file.headers = append(file.headers, iniHeader{foldSection(heading), start, end})
 			file.sections[foldSection(heading)] = iniPlace{end: end, separator: separator}
 		default:
@@ -155,45 +195,17 @@ func (f *iniFile) scanEntry(start int, heading, separator string) (iniEntry, boo
 	}
 	entry.iniName = iniName{foldSection(heading), key}
 	entry.separator = line[backOverBlanks(line, split):skipBlanks(line, split+1)]
-	lines := []string{strings.TrimSpace(line[split+1:])}
-	if lines[0] == "" && isSpace(entry.separator[0]) {
+	from := start + skipBlanks(line, split+1)
+	if from == start+len(line) && isSpace(entry.separator[0]) {
 		entry.separator = strings.TrimRight(entry.separator, " \t") + " "
 	}
-
-	// A list of libvirt's runs to its bracket, whatever the indentation.
-	inList := heading == "" && opensList.MatchString(lines[0]) && !closesList.MatchString(lines[0])
-	for end < len(text) {
-		next := text[end:nextLine(text, end)]
-		trimmed := strings.TrimSpace(next)
-		continues := heading != "" && trimmed != "" && len(indentOf(next)) > len(entry.indent)
-		if f.syntax.flat {
-			continues = heading != "" && strings.HasSuffix(lines[len(lines)-1], `\`)
-		}
-		if !inList && !continues {
-			break
-		}
-		lines, end = append(lines, trimmed), end+len(next)
-		inList = inList && !closesList.MatchString(trimmed)
+	end, closed := f.endOfValue(entry, from)
+	lines := strings.Split(text[from:max(from, beforeLineEnd(text, end))], "\n")
+	for i := range lines {
+		lines[i] = strings.TrimSpace(lines[i])
 	}
 	entry.end, entry.value = end, strings.Join(lines, "\n")
-	return entry, !inList
-}
-
-var (
-	opensList  = regexp.MustCompile(`^\[\s*($|["'#])`)
-	closesList = regexp.MustCompile(`^([^#"']|"[^"]*"|'[^']*')*\]\s*(#.*)?$`)
-)
-
-var (
-	hiddenSetting = regexp.MustCompile(`\n(\w[\w .*:-]*(\s=|=[^=\n])|\w\S*\s+=|\w[\w.-]*:\s)`)
-	hiddenHeader  = regexp.MustCompile(`\n\[\w[^\n,]*\](\n|$)`)
-)
-
-// hides reports whether an entry goes on in lines that a reader which ignores indentation would take
-// for what pattern matches. A [DEFAULT] shows that the reader is Python's, which does not ignore it.
-func (f *iniFile) hides(entry iniEntry, pattern *regexp.Regexp) bool {
-	_, hasDefault := f.sections["DEFAULT"]
-	return entry.section != "" && !f.syntax.flat && !hasDefault && pattern.MatchString(entry.value)
+	return entry, closed
 }
 
 func (f *iniFile) settings() []Setting {

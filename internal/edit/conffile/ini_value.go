@@ -2,7 +2,6 @@ package conffile
 
 import (
 	"errors"
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -12,82 +11,12 @@ import (
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
-// iniDialect is what the values of a file say about the program that reads it.
-type iniDialect struct {
-	quoted     bool // every string is in quotes, as in qemu.conf
-	digitBools bool // and it says 1 and 0, never true or false
-	variables  bool // NAME=value, which a shell may read
-	properties bool // Java's, in which quotes are text and a backslash is not
-	indented   bool // its keys are or may be, so an indented line may be taken for a key
-	continues  bool // it has continuation lines or a [DEFAULT], so its reader knows such lines
-}
-
-var (
-	quotedString = regexp.MustCompile(`^("([^"\\]|\\.)*"|'[^']*')\s*(#.*)?$`)
-	bracketed    = regexp.MustCompile(`(?s)^(\[\s*(["'\d#].*)?\]|""".*|'''.*|\{\s*[\w-]+\s*=.*\})\s*(#.*)?$`)
-	bareLiteral  = regexp.MustCompile(`^([-+]?\d[\d_]*(\.\d+)?|true|false)\s*(#.*)?$`)
-	variableName = regexp.MustCompile(`^[A-Z_][A-Z0-9_]*$`)
-	shellWord    = regexp.MustCompile(`^[\w.,:/@%+=-]*$`)
-	laterSetting = regexp.MustCompile(`\n(\[|.*=+[^=\n])`) // not the padding of base64
-	digits       = regexp.MustCompile(`^\d+$`)
-)
-
-func dialectOf(file *iniFile) (iniDialect, error) {
-	extension := file.syntax.extension
-	var quoted, lists, bare, words, zeroOrOne, variables int
-	dialect := iniDialect{properties: extension == ".properties", indented: file.syntax.flat}
-	for _, entry := range file.entries {
-		switch {
-		case entry.flag:
-			bare++
-		case entry.section == "" && extension == "" && isOpaque(entry):
-			return dialect, errors.New("it is not INI, YAML, JSON or TOML")
-		case entry.section == "" && strings.HasSuffix(entry.value, `\`):
-			return dialect, errors.New("it continues lines with a backslash, which INI does not")
-		case quotedString.MatchString(entry.value):
-			quoted++
-		case bracketed.MatchString(entry.value):
-			lists++
-		case !bareLiteral.MatchString(entry.value):
-			bare++
-		case entry.value == "0" || entry.value == "1":
-			zeroOrOne++
-		case unicode.IsLetter(rune(entry.value[0])):
-			words++
-		}
-		if entry.separator == "=" && variableName.MatchString(entry.key) {
-			variables++
-		}
-		dialect.indented = dialect.indented || entry.indent != ""
-	}
-	sectioned := len(file.headers) > 0
-	dialect.variables = extension == ".env" ||
-		!sectioned && !dialect.properties && variables > 0 && variables == len(file.entries)
-	_, hasDefault := file.sections["DEFAULT"]
-	dialect.continues = len(file.continued) > 0 || hasDefault
-	plainINI := hasDefault || sectioned && extension == ".ini"
-	if plainINI || bare > 0 || quoted+lists == 0 || dialect.variables || dialect.properties {
-		return dialect, nil
-	}
-	if sectioned && lists > 0 {
-		return dialect, errTOML
-	}
-	dialect.quoted, dialect.digitBools = true, !sectioned && zeroOrOne > 0 && words == 0
-	return dialect, nil
-}
-
-// isOpaque reports whether an entry is rather one value, such as a URL, user:password or base64.
-func isOpaque(entry iniEntry) bool {
-	return entry.separator == ":" ||
-		entry.separator == "=" && strings.Trim(entry.value, "=") == "" && !variableName.MatchString(entry.key)
-}
-
 // slot is where a value is written.
 type slot struct {
 	iniDialect
 	inSection bool
-	flat      bool
-	old       string // the value that it replaces
+	syntax    iniSyntax
+	old       string // the value that it replaces, without its comment
 }
 
 // isTyped reports whether n is OpenStack-Helm's {type: multistring or csv, values: [...]}.
@@ -138,6 +67,10 @@ func (s slot) spellOne(n *yaml.Node) (string, error) {
 		if texts[i] = Text(element); hasControl(strings.ReplaceAll(texts[i], "\n", "")) {
 			return "", errors.New("the value has a control character, which an INI file cannot hold")
 		}
+		if s.syntax.extension == ".cnf" && strings.Contains(texts[i], `\`) && !isWrapped(texts[i]) {
+			return "", errors.New("the value has a backslash, which this file takes for an escape; " +
+				"write the value in quotes, with the escapes that you mean")
+		}
 		if s.quoted {
 			var err error
 			if texts[i], err = s.literal(element); err != nil {
@@ -151,12 +84,12 @@ func (s slot) spellOne(n *yaml.Node) (string, error) {
 	case s.quoted:
 		return texts[0], nil
 	default:
-		return s.bare(strings.Join(texts, ","), tree.IsString(n))
+		keepsQuotes := tree.IsString(n) && isWrapped(s.old) || tree.IsList(n) && quotedString.MatchString(s.old)
+		return s.bare(strings.Join(texts, ","), keepsQuotes && !s.properties)
 	}
 }
 
-// literal spells a scalar for a file whose strings are quoted. A setting keeps
-// its type where it can. Readers differ on escapes, so it uses none.
+// literal spells a scalar for a file whose strings are quoted. A setting keeps its type where it can.
 func (s slot) literal(n *yaml.Node) (string, error) {
 	text, replacesString := Text(n), quotedString.MatchString(s.old)
 	truth, isBool := tree.Value(n).(bool)
@@ -169,13 +102,8 @@ func (s slot) literal(n *yaml.Node) (string, error) {
 		return "", errors.New("the value has a line break, which a quoted string of this file cannot hold")
 	case isWrapped(text) && !strings.ContainsAny(text[1:len(text)-1], text[:1]+`\`):
 		return text, nil
-	case !strings.ContainsAny(text, `"\`):
-		return `"` + text + `"`, nil
-	case !strings.Contains(text, "'"):
-		return "'" + text + "'", nil
 	default:
-		return "", errors.New(
-			"the value mixes quotes or backslashes in a way that a quoted string of this file cannot hold")
+		return s.inQuotes(text)
 	}
 }
 
@@ -192,7 +120,8 @@ func (s slot) spellBool(truth bool) string {
 	}
 }
 
-func (s slot) bare(text string, isString bool) (string, error) {
+// bare spells a value for a file whose strings need no quotes. keepsQuotes says that the old value had some.
+func (s slot) bare(text string, keepsQuotes bool) (string, error) {
 	padded := text != strings.TrimSpace(text)
 	switch {
 	case s.variables && !shellWord.MatchString(text):
@@ -200,13 +129,17 @@ func (s slot) bare(text string, isString bool) (string, error) {
 			"digits and _.,:/@%+=-; use $edit, or replace the file")
 	case strings.Contains(text, "\n"):
 		return text, s.checkLines(text)
-	case s.properties && strings.Contains(text, `\`), (!s.inSection || s.flat) && strings.HasSuffix(text, `\`):
+	case s.postgres:
+		return s.forPostgres(text, keepsQuotes)
+	case s.properties && strings.Contains(text, `\`), (!s.inSection || s.syntax.flat) && strings.HasSuffix(text, `\`):
 		return "", errors.New("the value has a backslash, which this file would take for an escape")
+	case strings.ContainsAny(text, s.comments) && !quotedString.MatchString(text): // the reader would cut it there
+		return s.inQuotes(text)
 	case padded && !s.inSection:
 		return "", errors.New("the value starts or ends with a space, which this file would drop")
 	case padded: // oslo.config strips one pair of quotes, and knows no escapes
 		return `"` + text + `"`, nil
-	case isString && !s.properties && isWrapped(s.old) && !strings.ContainsAny(text, `"'\`):
+	case keepsQuotes && !isWrapped(text) && !strings.ContainsAny(text, s.old[:1]+`\`):
 		return s.old[:1] + text + s.old[:1], nil
 	default:
 		return text, nil
@@ -232,10 +165,6 @@ func (s slot) checkLines(text string) error {
 			"and nothing in this file shows that its reader knows continuation lines")
 	}
 	return nil
-}
-
-func isWrapped(text string) bool {
-	return len(text) >= 2 && (text[0] == '"' || text[0] == '\'') && text[0] == text[len(text)-1]
 }
 
 // hasControl reports whether text has what some reader takes for a line end, or cannot read.

@@ -56,12 +56,12 @@ func lineEndOf(text string) string {
 	return "\n"
 }
 
-// withLineEndsOf returns part with the line ends that text uses, unless it spells its own.
-func withLineEndsOf(text, part string) string {
+// withLineEnds returns part with these line ends, unless it spells its own.
+func withLineEnds(lineEnd, part string) string {
 	if strings.Contains(part, "\r") {
 		return part
 	}
-	return strings.ReplaceAll(part, "\n", lineEndOf(text))
+	return strings.ReplaceAll(part, "\n", lineEnd)
 }
 
 // appendElements adds elements after the last one of a bracketed list: each on a line of its own, if that one is.

@@ -42,7 +42,7 @@ func (f *tomlFile) merge(c *changing, changes *yaml.Node, at tree.Path) (string,
 func (c *changing) mergedIntoTableArray(old, change *yaml.Node, at tree.Path) *yaml.Node {
 	if len(old.Content) > 1 {
 		c.refuse(change, at, "the file has several [[tables]] of this name, and a map does not say which; "+
-			"give the whole list, add one with $append, or use $edit")
+			`pick one with a key such as "[name=x]" or "[0]", add one with $append, or give the whole list`)
 	}
 	return tree.List(c.merged(old.Content[0], change, at))
 }
@@ -81,15 +81,19 @@ func (e *tomlEditor) edit(old, want *yaml.Node, path []string) bool {
 		e.editTable(old, want, path)
 	case isTableArray(old) && isListOfMaps(want):
 		// Elements stay where they are, since their order matters. New ones follow the last.
+		edit, isEdit := e.editOf(old, want)
+		if !isEdit {
+			edit = editOfList(make([]*yaml.Node, len(old.Content)), want.Content)
+		}
 		for i, table := range old.Content {
-			if i < len(want.Content) {
-				e.editTable(table, want.Content[i], path)
+			if edit.keeps(i) {
+				e.editTable(table, edit.slots[i], path)
 			} else {
 				e.remove(table)
 			}
 		}
-		if added := want.Content[min(len(old.Content), len(want.Content)):]; len(added) > 0 {
-			e.addTables(old.Content[len(old.Content)-1], e.tablesText(tree.List(added...), path))
+		if len(edit.added) > 0 {
+			e.addTables(old.Content[len(old.Content)-1], e.tablesText(tree.List(edit.added...), path))
 		}
 	default:
 		return false
@@ -104,20 +108,32 @@ func isListOfMaps(n *yaml.Node) bool {
 
 // editValue changes what follows an equals sign.
 func (e *tomlEditor) editValue(old, want *yaml.Node) {
-	switch added := addedTo(old, want); {
+	switch edit, isEdit := e.editOf(old, want); {
 	case same(old, want):
-	case added != nil:
-		texts := make([]string, len(added))
-		for i, element := range added {
-			texts[i] = e.valueText(element, nil)
-		}
-		e.splices = append(e.splices,
-			appendElements(e.text, e.values[old.Content[len(old.Content)-1]].span, texts, ", ")...)
-	case tree.IsMap(old) && len(old.Content) > 0 && e.keepsKeys(old, want):
+	case isEdit:
+		e.editArray(old, edit)
+	case tree.IsMap(old) && tree.IsMap(want) && len(old.Content) > 0 && e.keepsKeys(old, want):
 		e.editInline(old, want)
 	default:
 		e.replace(e.values[old].span, e.valueText(want, old))
 	}
+}
+
+// editArray makes an edit of an array that is written between brackets.
+func (e *tomlEditor) editArray(old *yaml.Node, edit listEdit) {
+	members := make([]member, len(old.Content))
+	for i, element := range old.Content {
+		at := e.values[element].span
+		members[i] = member{start: at.start, end: at.end}
+		if next := skipComments(e.text, at.end); e.text[next] == ',' {
+			members[i].comma = next
+		}
+		if edit.keeps(i) {
+			e.editValue(element, edit.slots[i])
+		}
+	}
+	spell := func(n *yaml.Node) string { return e.valueText(n, nil) }
+	e.splices = append(e.splices, resizeList(e.text, members, edit, spell, ", ")...)
 }
 
 // keepsKeys reports whether want has each key of the inline table old, and each

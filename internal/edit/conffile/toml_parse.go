@@ -204,13 +204,21 @@ func (r *tomlReader) readValue(value *unstable.Node, start, depth int) *yaml.Nod
 	return n
 }
 
-// skipSeparators passes over the white space, commas and comments between elements.
+// skipSeparators passes over the white space, the comma and the comments between elements.
 func skipSeparators(text string, at int) int {
+	if at = skipComments(text, at); strings.HasPrefix(text[at:], ",") {
+		return skipComments(text, at+1)
+	}
+	return at
+}
+
+// skipComments passes over white space and comments.
+func skipComments(text string, at int) int {
 	for at < len(text) {
 		switch c := text[at]; {
 		case c == '#':
 			at = nextLine(text, at)
-		case c == ',' || isSpace(c):
+		case isSpace(c):
 			at++
 		default:
 			return at

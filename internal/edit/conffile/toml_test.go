@@ -23,7 +23,7 @@ var tomlFiles = flag.String("toml", "testdata/programs/*", "a glob of TOML files
 
 type table = map[string]any
 
-func decodeTOML(t testing.TB, text string) table {
+func decodeTOML(t testkit.Fataler, text string) table {
 	t.Helper()
 	decoded := table{}
 	if err := toml.Unmarshal([]byte(strings.TrimPrefix(text, byteOrderMark)), &decoded); err != nil {
@@ -186,7 +186,7 @@ func FuzzTOML(f *testing.F) {
 			return
 		}
 		got, err := merge("a.toml", text, documents[0])
-		if err != nil || strings.Contains(string(normal), "$") {
+		if err != nil || strings.Contains(string(normal), "$") || strings.Contains(string(normal), `]":`) {
 			return
 		}
 		if want, known := mergeData(decodeTOML(t, text), change, false); known &&

@@ -123,7 +123,7 @@ text: |-
   group = "kvm"
 merge: {user: root, vnc_tls: true, listen: "1", acl: [/dev/kvm, /dev/vfio], max: 8, path: 'say "hi"', group: '"qemu"'}
 want: |
-  user = "root"
+  user = "root" # who
   vnc_tls = 1
   listen = 1
   acl = ["/dev/kvm", "/dev/vfio"]
@@ -199,9 +199,9 @@ want: "[crio.runtime]\nlog_level = \"debug\"\nconmon = \"/bin/conmon\"\nselinux 
 ---
 {why: Samba continues a line with a backslash, name: smb.conf, text: "[s]\na = 1 \\\n  2\n  b c = 3\n", merge: {s: {a: null}}, want: "[s]\n  b c = 3\n"}
 ---
-{why: deeper settings in an unknown file, name: a.conf, text: "[s]\na = 1\n  b = hunter2\n", merge: {s: {a: 2}}, refused: after line 2 of the file are indented deeper}
+{why: deeper settings in an unknown file, name: a.conf, text: "[s]\na = 1\n  b = hunter2\n", merge: {s: {a: 2}}, refused: after line 2 of the file may be more of its value}
 ---
-{why: a deeper section in an unknown file, name: a.conf, text: "[s]\na = 1\n  [t]\n", merge: {s: {c: 2}}, refused: indented deeper}
+{why: a deeper section in an unknown file, name: a.conf, text: "[s]\na = 1\n  [t]\n", merge: {s: {c: 2}}, refused: may be more of its value}
 ---
 {why: other keys beside deeper settings, name: a.conf, text: "[s]\na = 1\n  b = 2\nc = 3\n", merge: {s: {c: 4}}, want: "[s]\na = 1\n  b = 2\nc = 4\n"}
 ---
@@ -222,3 +222,65 @@ want: "[crio.runtime]\nlog_level = \"debug\"\nconmon = \"/bin/conmon\"\nselinux 
 {why: appending to what is no plain list, name: a.ini, text: "[a]\nb = {\"c\": \"hunter2\"}\n", merge: {a: {b: {$append: [d]}}}, refused: not a plain list}
 ---
 {why: a fraction is text under kustomize, name: a.ini, text: "[a]\n", merge: {a: {b: 1.1, c: "1.10"}}, kustomize: true, want: "[a]\nb = 1.1\nc = 1.10\n", warns: [conf-number-respelled conf.a.b]}
+---
+why: PostgreSQL gets single quotes around all but a word, and keeps its comments
+name: postgresql.conf
+text: |
+  listen_addresses = 'localhost'  # where
+  shared_buffers = 128MB	# min 128kB
+  shared_preload_libraries = 'a'
+  timezone = UTC
+merge:
+  listen_addresses: "*"
+  shared_buffers: 1GB
+  shared_preload_libraries: {$append: [b, c]}
+  timezone: Europe/Oslo
+  search_path: '"$user", it''s\'
+  ssl: on
+  config: pg_catalog.english
+want: |
+  listen_addresses = '*'  # where
+  shared_buffers = 1GB	# min 128kB
+  shared_preload_libraries = 'a,b,c'
+  timezone = 'Europe/Oslo'
+  search_path = '"$user", it''s\\'
+  ssl = on
+  config = 'pg_catalog.english'
+---
+{why: a file like PostgreSQL's by its values, name: extra.conf, text: "a = 'x' # c\nb = 1MB\n", merge: {a: [p, q], c: "*"}, want: "a = 'p,q' # c\nb = 1MB\nc = '*'\n"}
+---
+{why: and its escapes are not guessed, name: extra.conf, text: "a = 'x'\nb = 1MB\n", merge: {a: "hunter2'"}, refused: mixes quotes}
+---
+{why: single quotes stay single, name: a.conf, text: "a = 'x'\nb = 1 # c\n", merge: {a: y z, b: 2, c: w}, want: "a = 'y z'\nb = 2 # c\nc = 'w'\n"}
+---
+{why: quotes before a semicolon stay, name: php.ini, text: "[a]\nb = \"x\" ; why\n", merge: {a: {b: y z, c: "d;e"}}, want: "[a]\nb = \"y z\" ; why\nc = \"d;e\"\n"}
+---
+{why: what may be no comment is not kept, name: a.conf, text: "[DEFAULT]\na = \"x\" # y\nb = c #d\n", merge: {DEFAULT: {a: z, b: "e#f"}}, want: "[DEFAULT]\na = \"z\"\nb = e#f\n"}
+---
+{why: a hash would cut a value of MySQL's, name: my.cnf, text: "[client]\na = old # why\nb = old#1\n", merge: {client: {a: "new#2", b: 'x"#', c: "d;e"}}, want: "[client]\na = \"new#2\" # why\nb = 'x\"#'\nc = d;e\n"}
+---
+{why: a semicolon would cut a value of Ceph's, name: ceph.conf, text: "[global] ; all\na = 1\n", merge: {global: {a: "b;c"}}, want: "[global] ; all\na = \"b;c\"\n"}
+---
+{why: a hash and both quotes, name: my.cnf, text: "[a]\n", merge: {a: {b: "hunter2#\"'"}}, refused: mixes quotes}
+---
+{why: a backslash is an escape to MySQL, name: my.cnf, text: "[a]\n", merge: {a: {b: 'hunter2\n'}}, refused: takes for an escape}
+---
+{why: an appended hash, name: my.cnf, text: "[a]\nb = c\n", merge: {a: {b: {$append: ["hunter2#"]}}}, refused: not a plain list}
+---
+{why: OpenSSL's headers, name: openssl.cnf, text: "HOME = .\n.include x.cnf\n[ req ]\nbits\t= 2048\n[ca] # why\na = b\n", merge: {req: {bits: 4096}, ca: null}, want: "HOME = .\n.include x.cnf\n[ req ]\nbits\t= 4096\n"}
+---
+{why: systemd continues a line with a backslash, name: a.service, text: "[Service]\nExecStart=/a \\\n# c\nB=1 \\\n  -c\nUser=d\n", merge: {Service: {ExecStart: /b}}, want: "[Service]\nExecStart=/b\nUser=d\n"}
+---
+{why: a backslash before what is no setting, name: override.conf, text: "[Service]\nExecStart=/a \\\n--b=1\nUser=d\n", merge: {Service: {ExecStart: /b}}, want: "[Service]\nExecStart=/b\nUser=d\n"}
+---
+{why: a backslash before what may be a setting, name: a.conf, text: "[s]\na = C:\\\nb = hunter2\n", merge: {s: {a: x}}, refused: may be more of its value}
+---
+{why: a key that may be part of a value, name: a.conf, text: "[s]\na = C:\\\nb = hunter2\n", merge: {s: {b: x}}, refused: may be more of its value}
+---
+{why: Python does not continue a line with a backslash, name: a.conf, text: "[DEFAULT]\na = C:\\\nb = 1\n", merge: {DEFAULT: {a: x}}, want: "[DEFAULT]\na = x\nb = 1\n"}
+---
+{why: quotes continue a variable, name: a.env, text: "A=\"b=1\r\nc=2\"\r\nD=\"open\r\nE=\"e\"\r\n", merge: {A: none, D: d}, want: "A=\"none\"\r\nD=d\r\nE=\"e\"\r\n"}
+---
+{why: a value goes on after a comment or a blank line, name: tox.ini, text: "[a]\nb =\n  c\n# d\n  e\n\n  f\n\n# g\nh = 1\n", merge: {a: {b: x}}, want: "[a]\nb = x\n\n# g\nh = 1\n"}
+---
+{why: a mode under kustomize, name: a.ini, text: "[a]\nb = 0600\nc = 0\n", merge: {a: {b: 420, c: 1}}, kustomize: true, want: "[a]\nb = 420\nc = 1\n", warns: [conf-number-respelled conf.a.b]}

@@ -42,7 +42,7 @@ want: '{"enabled":true,"hex":16,"text":"<a>\"\n","list":[{"z":null,"a":1}],"date
 ---
 {why: broken, name: a.json, text: "{\n\"a\": hunter2}", merge: {a: 1}, refused: line 2 is not valid JSON}
 ---
-{why: a list, name: a.conf, text: '["hunter2"]', merge: {a: 1}, refused: "a list, not a map"}
+{why: a list, name: a.conf, text: '["hunter2"]', merge: {a: 1}, refused: a map would erase}
 ---
 {why: a key twice, name: a.json, text: '{"a": 1, "a": "hunter2"}', merge: {a: 1}, refused: given twice}
 ---

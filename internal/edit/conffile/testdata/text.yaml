@@ -26,7 +26,7 @@
 ---
 {why: a value of one line is extended, name: JAVA_OPTS, text: "-a", merge: {$append: " -b"}, want: "-a -b"}
 ---
-{why: a list for a whole file, name: a.yaml, text: "- a\n", merge: {$append: [b]}, refused: must be text}
+{why: a map for a whole file, name: a.yaml, text: "- a\n", merge: {$append: {b: 1}}, refused: must be text}
 ---
 {why: the parts apply in one order, name: a.yaml, text: "", merge: {$append: "c: 3\n", $edit: [{find: "b: 2", with: "b: 4"}], b: 2, $create: "a: 1\n"}, want: "a: 1\nb: 4\nc: 3\n"}
 ---
@@ -47,3 +47,7 @@
 {why: other keys may start with a dollar, name: a.json, text: "{}", merge: {$schema: a, $path: b, $id: c}, want: '{"$schema":"a","$path":"b","$id":"c"}'}
 ---
 {why: a fraction as a whole value under kustomize, name: VERSION, text: "1.9", merge: 1.1, kustomize: true, want: "1.1", warns: [conf-number-respelled conf]}
+---
+{why: JSON is known by its content too, name: 10-net.conflist, text: '{"a":1}', merge: {$append: "x"}, want: "{\"a\":1}\nx", warns: [conf-breaks-syntax conf]}
+---
+{why: a number is not taken for JSON, name: SIZE, text: "1", merge: {$append: "Gi"}, want: "1Gi"}

@@ -61,3 +61,7 @@
 {why: TOML by a dotted header, name: a.conf, text: "[a.b]\nc = \"d\"\n[e]\n", merge: {a: {b: null}}, want: "[e]\n[a]\n"}
 ---
 {why: a null adds no table to what may be INI, name: telegraf.conf, text: "[a]\nb = \"c\"\n", merge: {d: {e: null}}, want: "[a]\nb = \"c\"\n", warns: [conf-null-removes-nothing conf.d.e]}
+---
+{why: a first line like a script's is a comment, name: a.toml, text: "#!/usr/bin/env tool\na = 1\n", merge: {a: 2}, want: "#!/usr/bin/env tool\na = 2\n"}
+---
+{why: and so is one that names no program, name: a.conf, text: "#! generated\n[[a]]\n", merge: {a: {b: 2}}, want: "#! generated\n[[a]]\nb = 2\n"}

@@ -157,7 +157,7 @@ want: |
 ---
 {why: several documents, name: a.yaml, text: "a: hunter2\n---\nb: 2\n", merge: {a: 2}, refused: several YAML documents}
 ---
-{why: a list, name: a.yaml, text: "- hunter2\n", merge: {a: 2}, refused: "a list, not a map"}
+{why: a list, name: a.yaml, text: "- hunter2\n", merge: {a: 2}, refused: a map would erase}
 ---
 {why: broken, name: a.yaml, text: "a: 1\nb: *hunter2\n", merge: {a: 2}, refused: line 2}
 ---

@@ -15,10 +15,10 @@ func overrideCodes() []Rule {
 		Remedy: "Mend the name. To write a `null`, put `$patch: replace` in the map",
 	}, {
 		Code: finding.ConfRespelled, Severity: finding.Warning,
-		Doc:    "Under kustomize, an unquoted fraction goes into a file as text, and `1.10` may have become `1.1`",
+		Doc:    "An unquoted number goes into a file as text, and `kustomize build` makes `1.1` of `1.10` and `420` of `0644`",
 		Remedy: "Quote it",
 	}, {
-		Code: finding.ConfSyntax, Severity: finding.Warning,
+		Code: finding.ConfSyntax, Severity: finding.Error,
 		Doc: "After a `$edit` or `$append`, a JSON, YAML or TOML file no longer parses; or a file that read as INI " +
 			"and as TOML now reads only as INI",
 		Remedy: "Mend the edit",

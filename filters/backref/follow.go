@@ -154,7 +154,7 @@ func (r *follower) caution(from view, ref *Reference, target *entry) {
 	}
 }
 
-// doubtNamespace warns of a reference that would mean a renamed resource if
+// doubtNamespace refuses a reference that would mean a renamed resource if
 // whichever of the two has no namespace were installed in that of the other.
 func (r *follower) doubtNamespace(from view, ref *Reference) {
 	classes := r.index.byKind[ref.Kind]
@@ -169,9 +169,9 @@ func (r *follower) doubtNamespace(from view, ref *Reference) {
 		for _, e := range r.index.at(nil, elsewhere) {
 			if e.move != nil && (ref.Kind == "" || c.in(ref.Group)) &&
 				effective(e.id.Namespace) != effective(ref.Namespace) {
-				message := r.messagef(from, ref, "%q is left as it is, though %s is renamed: only one of the two "+
-					"has a namespace; if they belong together, give both one", ref.Name, e.id)
-				r.record.Warn(message.WithCode(finding.UnsettledReference))
+				message := r.messagef(from, ref, "%q may mean %s, which is renamed, but only one of the two "+
+					"has a namespace; give both one", ref.Name, e.id)
+				r.faults = append(r.faults, r.record.Refuse(message.WithCode(finding.UnsettledReference)))
 				return
 			}
 		}

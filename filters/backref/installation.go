@@ -36,8 +36,7 @@ func (in Installation) Follow(
 	if err := tracker.Follow(f, moves, within); err != nil {
 		return err
 	}
-	tracker.WarnOfLeftovers()
-	return nil
+	return tracker.CheckLeftovers()
 }
 
 // SoleNamespace returns the namespace that items name, as their own or in a reference.

@@ -20,6 +20,7 @@ type leftovers struct {
 	index   *Index // its names may be old or new
 	record  *filters.Record
 	finders []*Finder
+	faults  []error
 
 	oldNames map[string]bool
 	// hasNamesakes is set if a renamed resource has objects that are made under its name.
@@ -158,7 +159,7 @@ func (l *leftovers) meantBy(referrer *entry, c clue.Clue) *former {
 	var best *former
 	bestRank := 0
 	for _, f := range l.formers().in(c.Name, namespace) {
-		fits := c.Subject.Fits(f.id.Kind)
+		fits := c.Subject.Fits(f.id.Kind) || c.Subject.Abbreviates(f.id.Kind, isFamily(referrer.id.Group, f.id.Group))
 		rank := rankOf(f, fits, f.within.Contains(path))
 		switch {
 		case rank <= bestRank, f.newName() == c.Name:
@@ -171,6 +172,14 @@ func (l *leftovers) meantBy(referrer *entry, c clue.Clue) *former {
 		}
 	}
 	return best
+}
+
+// isFamily reports whether two API groups of custom kinds differ at most in their first label,
+// as sql.cnrm.cloud.google.com and iam.cnrm.cloud.google.com do.
+func isFamily(a, b string) bool {
+	_, restOfA, _ := strings.Cut(a, ".")
+	_, restOfB, _ := strings.Cut(b, ".")
+	return isCustom(b) && (a == b || restOfA == restOfB && strings.Contains(restOfA, "."))
 }
 
 // rankOf orders the resources that had one name by how likely a clue is to mean them.

@@ -14,8 +14,8 @@ import (
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
-// warnOfParted warns where two resources belong together by their names alone, and the renames have parted them.
-func (l *leftovers) warnOfParted() {
+// refuseParted finds the resources that belong together by their names alone, and that the renames have parted.
+func (l *leftovers) refuseParted() {
 	sets := map[filters.ID]*entry{} // StatefulSets, by the names of their claims less the ordinal
 	for _, e := range l.index.entries {
 		was := l.firstID(e)
@@ -44,7 +44,8 @@ func (l *leftovers) warnOfParted() {
 }
 
 func (l *leftovers) part(e *entry, format string, args ...any) {
-	l.record.Warn(l.record.Messagef(e.item, "", format, args...).WithCode(finding.PartedResources))
+	parted := l.record.Messagef(e.item, "", format, args...).WithCode(finding.PartedResources)
+	l.faults = append(l.faults, l.record.Refuse(parted))
 }
 
 func (l *leftovers) checkNamesake(e *entry, namesake Namesake) {
@@ -77,8 +78,8 @@ func (l *leftovers) hasRuleFor(kind string) bool {
 	return l.ruled[kind]
 }
 
-// checkClaim warns if a claim that was made for a StatefulSet's pod, as data-db-0 is,
-// no longer has the name that it seeks.
+// checkClaim refuses a claim that was made for a StatefulSet's pod, as data-db-0 is,
+// and no longer has the name that it seeks.
 func (l *leftovers) checkClaim(claim *entry, sets map[filters.ID]*entry) {
 	was := l.firstID(claim)
 	stem := strings.TrimSuffix(strings.TrimRight(was.Name, "0123456789"), "-")

@@ -57,7 +57,7 @@ func (t *Tracker) References(f *Finder, referrer *yaml.RNode) []Reference {
 	return f.references(t.Index().walker(), referrer)
 }
 
-// Follow does one round, as Finder.Follow describes, but leaves the search for old names to WarnOfLeftovers.
+// Follow does one round, as Finder.Follow describes, but leaves the search for old names to CheckLeftovers.
 func (t *Tracker) Follow(f *Finder, moves []Move, within scope.Scope) error {
 	if len(moves) == 0 {
 		return nil
@@ -102,12 +102,14 @@ func (t *Tracker) referrers(r *follower) []*entry {
 	return t.mentions.of(t.moved, r)
 }
 
-// WarnOfLeftovers warns of each place where a name that the rounds have changed still looks like a reference,
-// and of resources that belong together by names which now differ.
-func (t *Tracker) WarnOfLeftovers() {
-	if len(t.formers) > 0 {
-		l := newLeftovers(t.lastIndex, t.formers, t.finders, t.record)
-		l.warnOfParted()
-		l.warnOfOldNames()
+// CheckLeftovers warns of each place where a name that the rounds have changed still looks like a reference.
+// It refuses resources that belong together by names which now differ.
+func (t *Tracker) CheckLeftovers() error {
+	if len(t.formers) == 0 {
+		return nil
 	}
+	l := newLeftovers(t.lastIndex, t.formers, t.finders, t.record)
+	l.refuseParted()
+	l.warnOfOldNames()
+	return errors.Join(l.faults...)
 }

@@ -41,15 +41,17 @@ func TestCases(t *testing.T) {
 func report(t *testing.T, documents []*yaml.RNode) string {
 	t.Helper()
 	var config struct {
-		Path          string           `json:"path"`
-		Namespace     string           `json:"namespace"`
-		Renames       []rename.Rule    `json:"renames"`
-		NameReference backref.NbrSlice `json:"nameReference"`
+		Path          string               `json:"path"`
+		Namespace     string               `json:"namespace"`
+		Renames       []rename.Rule        `json:"renames"`
+		NameReference backref.NbrSlice     `json:"nameReference"`
+		Accept        []filters.Acceptance `json:"accept"`
 	}
 	if err := structs.Decode(documents[0].YNode(), "", &config); err != nil {
 		t.Fatal(err)
 	}
 	items, record := documents[1:], &filters.Record{}
+	record.Accept(config.Accept...)
 	before := testkit.Text(t, items)
 	filter := rename.Filter{
 		Rules: config.Renames, NameReference: config.NameReference,
@@ -72,6 +74,9 @@ func report(t *testing.T, documents []*yaml.RNode) string {
 	}
 	for _, warning := range record.Warnings {
 		fmt.Fprintf(&text, "warning: %v\n", warning)
+	}
+	for _, accepted := range record.Accepted {
+		fmt.Fprintf(&text, "accepted: %v\n", accepted)
 	}
 	if !host.FromKustomizeBuild(items[0]) {
 		undo(t, record)

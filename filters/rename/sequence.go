@@ -60,6 +60,8 @@ func (s Sequence) Filter(items []*yaml.RNode) ([]*yaml.RNode, error) {
 	if err := errors.Join(faults...); err != nil {
 		return nil, err
 	}
-	tracker.WarnOfLeftovers()
+	if err := tracker.CheckLeftovers(); err != nil {
+		return nil, err
+	}
 	return items, nil
 }

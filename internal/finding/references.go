@@ -14,6 +14,6 @@ const (
 	KustomizeNameClash = "kustomize-name-clash"
 	// DoubtfulReference: a reference was followed, and the user should look at it.
 	DoubtfulReference = "doubtful-reference"
-	// UnsettledReference: a reference stays, since only one of the two resources has a namespace.
+	// UnsettledReference: a reference may mean a renamed resource, but only one of the two has a namespace.
 	UnsettledReference = "unsettled-reference"
 )

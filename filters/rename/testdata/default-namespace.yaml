@@ -1,4 +1,5 @@
 # No namespace and "default" stand for each other. Any other namespace is only a possibility.
+accept: [{code: unsettled-reference}]
 renames:
 - {kind: Secret, namespace: default, suffix: -v2}
 - {kind: Secret, name: c, to: c-v2}

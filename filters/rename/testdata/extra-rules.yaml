@@ -1,4 +1,5 @@
 # Extra rules add fields and stand-in kinds, and take nothing from the built-in ones.
+accept: [{code: parted-resources}]
 renames:
 - {kind: Secret, name: a, to: b}
 - {kind: Secret, name: b, to: c}

@@ -1,3 +1,4 @@
+accept: [{code: parted-resources}]
 renames:
 - {kind: SealedSecret, prefix: new-}
 - {kind: StatefulSet, prefix: new-}

@@ -1,4 +1,5 @@
 # Some resources belong together by their names, with no field to rewrite.
+accept: [{code: parted-resources}]
 renames:
 - {kind: Service, suffix: -v2}
 - {kind: Endpoints, name: both, suffix: -v2}

@@ -234,6 +234,8 @@ func (s *search) field() *field {
 			f.subject = f.subject.closed()
 		}
 	}
+	// A stated kind is exact.
+	f.subject.isField = s.familiarity != BuiltIn && (key != "name" || tree.Text(last.parent, "kind") == "")
 	if s.familiarity != Unknown {
 		f.subject = f.subject.closed()
 	}

@@ -13,6 +13,8 @@ type Subject struct {
 	words []string
 	// Open is set if the value may name a kind that Fits does not know it to.
 	Open bool
+	// isField is set for the key of a custom resource's field.
+	isField bool
 }
 
 // kindsByWord has the words that mean one kind. A flag that ends in one of them names no other.
@@ -42,8 +44,9 @@ var telemetry = []string{"otel", "dd", "datadog", "jaeger", "zipkin", "tracing",
 
 func subjectOf(label string) Subject {
 	words := wordsOf(label[strings.LastIndexByte(label, '/')+1:])
-	named := false
+	named, refers := false, false
 	for len(words) > 0 && slices.Contains([]string{"name", "ref", "reference", "list"}, words[len(words)-1]) {
+		refers = refers || strings.HasPrefix(words[len(words)-1], "ref")
 		words, named = words[:len(words)-1], true
 	}
 	s := Subject{words: words, Open: true}
@@ -52,6 +55,8 @@ func subjectOf(label string) Subject {
 		return Subject{}
 	case last == "": // --name is the program's own
 		return Subject{}
+	case refers: // even passwordRef names a resource
+		s.Open = s.kind() == ""
 	case last == "db" || last == "database": // DB_NAME and POSTGRES_DB are within a server, and --db may be one
 		s.Open = !named && len(words) == 1
 	default:
@@ -65,7 +70,7 @@ func OfKind(kind string) Subject { return Subject{words: wordsOf(kind)} }
 
 func (s Subject) isOtherThing() bool { return slices.Contains(otherThings, s.last(1)) }
 
-func (s Subject) closed() Subject { return Subject{words: s.words} }
+func (s Subject) closed() Subject { return Subject{words: s.words, isField: s.isField} }
 
 // last returns the last n words as one.
 func (s Subject) last(n int) string { return strings.Join(s.words[max(0, len(s.words)-n):], "") }
@@ -98,6 +103,12 @@ func (s Subject) Fits(kind string) bool {
 		}
 	}
 	return false
+}
+
+// Abbreviates reports whether the subject is a field that gives a kind by its last word, as instanceRef does
+// an SQLInstance. A word that is a kind by itself, such as secret, does so only within one family of APIs.
+func (s Subject) Abbreviates(kind string, inFamily bool) bool {
+	return s.isField && len(s.words) > 0 && s.last(1) == OfKind(kind).last(1) && (s.kind() == "" || inFamily)
 }
 
 // wordsOf splits --ca-secret, CA_SECRET and caSecret alike.

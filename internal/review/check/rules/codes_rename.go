@@ -21,7 +21,7 @@ func renameCodes() []Rule {
 		Doc:    "The path of a `nameReference` rule can match nothing, as `spec.login.name` cannot",
 		Remedy: "Join keys with `/`, leave out indexes, and write a slash within a key as `\\/`",
 	}, {
-		Code: finding.PartedResources, Severity: finding.Warning,
+		Code: finding.PartedResources, Severity: finding.Error,
 		Doc: "A rename parts resources that belong together by their own names, such as a Service and its " +
 			"Endpoints, or renames a SealedSecret that is sealed to its name",
 		Remedy: "Rename both alike, or neither. Seal the secret again under its new name",
@@ -36,9 +36,8 @@ func renameCodes() []Rule {
 			"`cert-manager`, or the Prometheus operator mounts the Secret in a directory of its name",
 		Remedy: "Check the controller's namespace or the paths, then accept the finding",
 	}, {
-		Code: finding.UnsettledReference, Severity: finding.Warning,
-		Doc: "A reference stays as it is, because only one of the referrer and the renamed resource has a " +
-			"namespace",
+		Code: finding.UnsettledReference, Severity: finding.Error,
+		Doc:    "A reference may mean a renamed resource, but only one of the two has a namespace",
 		Remedy: "Write the namespace, set `defaultNamespace` in `fleet.yaml`, or pass `--namespace` to `render -`",
 	}}
 }

@@ -85,7 +85,7 @@ var (
 )
 
 func builtIn(group, kind string) []field {
-	for _, family := range [...][]referrer{workloads, kubernetes, traffic, traefik, secretManagers, operations} {
+	for _, family := range [...][]referrer{workloads, kubernetes, traffic, traefik, secretManagers, operations, operators} {
 		for i := range family {
 			if r := &family[i]; r.group == group || r.group == anyGroup {
 				if r.kinds == nil || slices.Contains(r.kinds, kind) {

@@ -121,9 +121,14 @@ func (f Finding) Suggesting(name string) Finding {
 
 // Hinting returns f with the known name that is nearest to a wrong one, or else with a list of them.
 func (f Finding) Hinting(wrong string, known Names) Finding {
-	nearest := known.Nearest(wrong)
-	if nearest == "" {
-		f.Text += "; " + known.list()
+	if nearest := known.Nearest(wrong); nearest != "" {
+		return f.Suggesting(nearest)
 	}
-	return f.Suggesting(nearest)
+	return f.Listing(known)
+}
+
+// Listing returns f with a list of the names that would be right.
+func (f Finding) Listing(known Names) Finding {
+	f.Text += "; " + known.list()
+	return f
 }

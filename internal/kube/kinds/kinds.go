@@ -3,6 +3,7 @@ package kinds
 
 import (
 	"slices"
+	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -35,6 +36,28 @@ func (s Scopes) ClusterScoped(group, kind string) bool {
 	}
 	// Gatekeeper makes a kind for each constraint template.
 	return group == "constraints.gatekeeper.sh" || slices.Contains(clusterScopedKinds[group], kind)
+}
+
+// IsGuessed reports whether neither a CRD nor the table knows the scope of a kind.
+func (s Scopes) IsGuessed(group, kind string) bool {
+	_, defined := s.defined[groupKind{group, kind}]
+	_, listed := clusterScopedKinds[group]
+	return !defined && !listed && !IsBuiltIn(group) && !strings.HasSuffix(group, ".fluxcd.io") &&
+		!slices.Contains(namespacedGroups, group)
+}
+
+// IsBuiltIn reports whether an API group is one of Kubernetes' own. The group of a CRD has a dot, and
+// those below k8s.io that the API server does not serve are of add-ons.
+func IsBuiltIn(group string) bool {
+	own, isBelow := strings.CutSuffix(group, ".k8s.io")
+	return !strings.Contains(group, ".") || isBelow && own != "autoscaling" &&
+		(!strings.Contains(own, ".") || own == "rbac.authorization" || strings.HasSuffix(own, ".apiserver"))
+}
+
+// namespacedGroups are those of common add-ons that have no cluster-scoped kind.
+var namespacedGroups = []string{
+	"ceph.rook.io", "kafka.strimzi.io", "metallb.io", "monitoring.coreos.com", "networking.istio.io", "traefik.io",
+	"traefik.containo.us",
 }
 
 // clusterScopedKinds holds, by API group, the kinds of Kubernetes and of common add-ons.

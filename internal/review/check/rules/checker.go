@@ -27,6 +27,8 @@ type Checker struct {
 
 	validator *validate.Validator
 	verdicts  sync.Map // verdictKey to func() validate.Verdict
+	// syntaxFaults has what is wrong with each parsedText.
+	syntaxFaults sync.Map
 }
 
 // NewChecker returns a Checker with all rules. Nothing is prepared before it is needed.

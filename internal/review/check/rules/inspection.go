@@ -31,11 +31,14 @@ type Inspection struct {
 	Server     validate.Server
 	History    history.History
 
-	scopes  kinds.Scopes
-	served  servedAPIs
-	byKind  func() map[finding.ID][]*Resource
-	byItem  func() map[*yaml.RNode]*Resource
-	targets func() *targets
+	scopes     kinds.Scopes
+	served     servedAPIs
+	byKind     func() map[finding.ID][]*Resource
+	byItem     func() map[*yaml.RNode]*Resource
+	targets    func() *targets
+	pods       func() *labelled
+	namespaces func() namespaces
+	operated   func() map[finding.ID]bool
 }
 
 // Resource is an object of the cluster.
@@ -84,7 +87,8 @@ func (c *Checker) Inspect(result *bundle.Result, cluster model.Cluster) *Inspect
 		}
 	}
 	in.byKind, in.byItem = sync.OnceValue(in.indexKinds), sync.OnceValue(in.indexItems)
-	in.targets = sync.OnceValue(in.indexTargets)
+	in.targets, in.pods = sync.OnceValue(in.indexTargets), sync.OnceValue(in.indexPods)
+	in.namespaces, in.operated = sync.OnceValue(in.indexNamespaces), sync.OnceValue(in.indexOperated)
 	return in
 }
 

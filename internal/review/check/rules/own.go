@@ -8,7 +8,7 @@ import (
 	"github.com/strata-krm/strata/internal/review/check/history"
 )
 
-// RunOwn reports what Strata's own changes have broken. An error is a warning here, but for one in a node
+// RunOwn reports what Strata's own changes have broken. Most errors are warnings here, but not one in a node
 // variant: the API server would take the default, which leaves the variant's nodes out, and those would have no pod.
 func (in *Inspection) RunOwn() []finding.Finding {
 	var changed []*Resource
@@ -24,7 +24,7 @@ func (in *Inspection) RunOwn() []finding.Finding {
 	}
 	findings := in.Run(own, changed).Findings
 	for i, found := range findings {
-		if found.Severity == finding.Error && !isCopy[found.Resource] {
+		if found.Severity == finding.Error && !isCopy[found.Resource] && !in.Rules.Lookup(found.Code).Refuses {
 			findings[i].Severity = finding.Warning
 		}
 	}

@@ -3,99 +3,94 @@ package rules
 import (
 	"cmp"
 	"maps"
-	"slices"
+	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/filters/backref"
+	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/krm/host"
-	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
 // product is an object that a controller makes for a resource, as cert-manager makes a Certificate's Secret.
 type product struct {
-	// id has no namespace if the object is made in many.
-	id filters.ID
+	// id has no namespace if the object is made in many. A name that ends in # stands for one with any number there.
+	id finding.ID
 	// keys is nil if it may have any.
 	keys map[string]bool
 }
 
-// productsOf returns what is made for object: what its references say, and what is named after it.
-func productsOf(object *yaml.RNode, needs []backref.Need) []product {
-	id, spec := filters.IDOf(object), tree.Get(object.YNode(), "spec")
-	kind, namespace := id.Kind+"."+id.Group, id.Namespace
+// productsOf returns what is made for r: what its references say, and what is named after it.
+func productsOf(r *Resource, needs []backref.Need) []product {
+	kind, namespace, spec := r.ID.Kind+"."+r.ID.Group, r.Namespace, r.Get("spec")
 	if kind == "Bundle.trust.cert-manager.io" || kind == "ClusterExternalSecret.external-secrets.io" {
 		namespace = ""
 	}
 	var products []product
-	add := func(made, name string) {
-		productID := filters.ID{Kind: made, Namespace: namespace, Name: name}
-		products = append(products, product{productID, keysMadeBy(kind, spec)})
+	add := func(made, namespace, name string) {
+		products = append(products, product{finding.ID{Kind: made, Namespace: namespace, Name: name}, keysMadeBy(kind, spec)})
 	}
-	for _, namesake := range backref.Namesakes(object) {
+	for _, namesake := range backref.Namesakes(r.Item) {
 		if namesake.Made {
-			add(namesake.Kind, namesake.NameFor(id.Name))
+			add(namesake.Kind, namespace, namesake.NameFor(r.ID.Name))
 		}
 	}
-	for _, name := range secretsNamedBy(kind, object) {
-		add("Secret", name)
+	for _, made := range madeFor(kind) {
+		for pattern := range strings.FieldsSeq(made.names) {
+			for _, name := range expand(pattern, r) {
+				add(made.kind, namespace, name)
+			}
+		}
 	}
-	switch kind {
-	case "Prometheus.monitoring.coreos.com":
-		add("Service", "prometheus-operated")
-	case "Alertmanager.monitoring.coreos.com":
-		add("Service", "alertmanager-operated")
+	if kind == "ClusterExternalSecret.external-secrets.io" {
+		target := tree.Text(spec, "externalSecretSpec", "target", "name")
+		add("Secret", "", cmp.Or(target, tree.Text(spec, "externalSecretName"), r.ID.Name))
+	}
+	for _, key := range []string{
+		"service.beta.openshift.io/serving-cert-secret-name", "service.alpha.openshift.io/serving-cert-secret-name",
+	} {
+		if name := host.Annotation(r.Item, key); name != "" {
+			add("Secret", namespace, name)
+		}
 	}
 	for _, need := range needs {
 		if need.Makes {
-			made := filters.ID{Kind: need.Kind, Namespace: need.Namespace, Name: need.Name}
-			products = append(products, product{made, keysMadeBy(kind, spec)})
+			add(need.Kind, need.Namespace, need.Name)
 		}
 	}
 	return products
 }
 
-// secretsNamedBy returns the Secrets that an object has made under a name which the reference table does not follow.
-func secretsNamedBy(kind string, object *yaml.RNode) (names []string) {
-	spec := tree.Get(object.YNode(), "spec")
-	switch kind {
-	case "ClusterExternalSecret.external-secrets.io":
-		target := tree.Text(spec, "externalSecretSpec", "target", "name")
-		names = append(names, cmp.Or(target, tree.Text(spec, "externalSecretName"), manifest.Name(object)))
-	case "VaultStaticSecret.secrets.hashicorp.com", "VaultDynamicSecret.secrets.hashicorp.com",
-		"VaultPKISecret.secrets.hashicorp.com":
-		names = append(names, tree.Text(spec, "destination", "name"))
-	case "SecretProviderClass.secrets-store.csi.x-k8s.io":
-		for _, secret := range tree.Items(spec, "secretObjects") {
-			names = append(names, tree.Text(secret, "secretName"))
-		}
-	case "SopsSecret.isindir.github.com":
-		for _, secret := range tree.Items(spec, "secretTemplates") {
-			names = append(names, tree.Text(secret, "name"))
-		}
-	case "Service.":
-		names = append(names, host.Annotation(object, "service.beta.openshift.io/serving-cert-secret-name"))
+// expand returns the names that a pattern of madeFor gives for r. There are none if r lacks one of its fields.
+func expand(pattern string, r *Resource) (names []string) {
+	before, rest, hasField := strings.Cut(pattern, "{")
+	if !hasField {
+		return []string{pattern}
 	}
-	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+	field, after, _ := strings.Cut(rest, "}")
+	values := valuesAt(r.Item.YNode(), strings.Split(cmp.Or(field, "metadata.name"), "."))
+	for _, end := range expand(after, r) {
+		for _, value := range values {
+			names = append(names, before+value+end)
+		}
+	}
+	return names
 }
 
-// operatorPrefix returns what starts the names of the Secrets, ConfigMaps, Services and
-// accounts that a known operator makes for a resource, in its namespace, or "".
-func operatorPrefix(id filters.ID) string {
-	switch id.Kind + "." + id.Group {
-	case "CephCluster.ceph.rook.io":
-		return "rook"
-	case "Kafka.kafka.strimzi.io", "KafkaConnect.kafka.strimzi.io", "KafkaUser.kafka.strimzi.io",
-		"Elasticsearch.elasticsearch.k8s.elastic.co", "Kibana.kibana.k8s.elastic.co", "RabbitmqCluster.rabbitmq.com",
-		"Keycloak.k8s.keycloak.org", "MariaDB.k8s.mariadb.com", "Pooler.postgresql.cnpg.io",
-		"PostgresCluster.postgres-operator.crunchydata.com", "Grafana.grafana.integreatly.org",
-		"OpenTelemetryCollector.opentelemetry.io":
-		return id.Name
-	default:
-		return ""
+// valuesAt follows keys through maps, and through each element of a list.
+func valuesAt(n *yaml.Node, keys []string) (values []string) {
+	switch {
+	case tree.IsList(n):
+		for _, element := range n.Content {
+			values = append(values, valuesAt(element, keys)...)
+		}
+	case n != nil && len(keys) > 0:
+		values = valuesAt(tree.Get(n, keys[0]), keys[1:])
+	case tree.Text(n) != "":
+		values = []string{n.Value}
 	}
+	return values
 }
 
 // keysMadeBy returns the keys of the Secret that a resource with this spec makes, or nil if they are not known.

@@ -28,6 +28,8 @@ type Rule struct {
 	// RunOwn, if it is set, runs in place of Run where nobody has asked for a check, on the resources that
 	// Strata's own stages have changed. It reports what those changes broke; see broughtBy.
 	RunOwn func(*Pass)
+	// Refuses is set if an error of RunOwn refuses the run. Otherwise it is a warning, but for one in a node variant.
+	Refuses bool
 	// OnlyRender is set for a caution to those who apply what render prints. It is no finding of a check.
 	OnlyRender bool
 }

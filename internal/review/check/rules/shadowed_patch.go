@@ -15,7 +15,7 @@ import (
 func shadowedPatch() Rule {
 	run := eachPatch(func(p appliedPatch) []misfire { return append(p.twins(), p.shadowedData()...) })
 	return Rule{
-		Code: "shadowed-patch", Severity: finding.Warning,
+		Code: "shadowed-patch", Severity: finding.Error, Varies: "refuses the run", Refuses: true,
 		Doc: "A patch changes one of two twins, and the other counts or stays: a variable that is listed twice, a " +
 			"Secret's `data` key that `stringData` has too, two elements with one merge key",
 		Remedy: "Remove the twin, patch `stringData`, or pick the element with a JSON patch",

@@ -32,8 +32,6 @@ type targets struct {
 	keys map[*yaml.RNode]map[string]bool
 	// indexed has the finding.Names of each store's keys, and of each entry of names, that has been asked for.
 	indexed sync.Map
-	// Neither has a kind. Their names start those of StatefulSets' claims, and of what operators make.
-	claimPrefixes, operatorPrefixes map[filters.ID]bool
 
 	scripted func() scripted
 }
@@ -48,8 +46,7 @@ func (in *Inspection) indexTargets() *targets {
 		needsOf: map[*yaml.RNode][]backref.Need{},
 		byID:    map[filters.ID][]*yaml.RNode{}, byName: map[filters.ID][]*yaml.RNode{},
 		names: map[filters.ID][]string{}, kinds: map[string]bool{},
-		keys:          map[*yaml.RNode]map[string]bool{},
-		claimPrefixes: map[filters.ID]bool{}, operatorPrefixes: map[filters.ID]bool{},
+		keys:     map[*yaml.RNode]map[string]bool{},
 		scripted: sync.OnceValue(func() scripted { return scriptedAmong(objects) }),
 	}
 	for i, r := range in.Objects {
@@ -63,19 +60,12 @@ func (in *Inspection) indexTargets() *targets {
 		if r.Is("", "ConfigMap", "Secret") && (isFilledLater(object) || r.Bundle == nil && len(writtenKeys(object)) == 0) {
 			t.keys[object] = nil
 		}
-		for _, p := range productsOf(object, needs[i]) {
+		for _, p := range productsOf(r, needs[i]) {
 			standIn := yaml.NewRNode(tree.FromValue(map[string]any{
 				"kind": p.id.Kind, "metadata": map[string]any{"name": p.id.Name, "namespace": p.id.Namespace},
 			}))
 			t.keys[standIn] = p.keys
 			t.add(p.id, standIn)
-		}
-		for _, claim := range tree.Items(object.YNode(), "spec", "volumeClaimTemplates") {
-			prefix := tree.Text(claim, "metadata", "name") + "-" + id.Name + "-"
-			t.claimPrefixes[filters.ID{Namespace: id.Namespace, Name: prefix}] = true
-		}
-		if prefix := operatorPrefix(id); prefix != "" {
-			t.operatorPrefixes[filters.ID{Namespace: id.Namespace, Name: prefix}] = true
 		}
 	}
 	return t
@@ -83,7 +73,12 @@ func (in *Inspection) indexTargets() *targets {
 
 func (t *targets) add(id filters.ID, object *yaml.RNode) {
 	name, place := filters.ID{Kind: id.Kind, Name: id.Name}, filters.ID{Kind: id.Kind, Namespace: id.Namespace}
-	t.byName[name], t.names[place] = append(t.byName[name], object), append(t.names[place], id.Name)
+	t.byName[name] = append(t.byName[name], object)
+	if !strings.HasSuffix(id.Name, "#") {
+		for _, at := range slices.Compact([]filters.ID{place, {Kind: id.Kind}}) {
+			t.names[at] = append(t.names[at], id.Name)
+		}
+	}
 	id.Group = ""
 	t.byID[id] = append(t.byID[id], object)
 	t.kinds[id.Kind] = true
@@ -109,16 +104,31 @@ func (t *targets) namesAt(id filters.ID) finding.Names {
 	return names.(finding.Names)
 }
 
-// resolve returns what a need may mean. Whatever states no namespace may be put in any, as by helm or kubectl -n.
+// resolve returns what a need may mean.
 func (t *targets) resolve(referrer *yaml.RNode, need backref.Need, wanted filters.ID) []*yaml.RNode {
-	found := slices.Concat(t.index.Resolve(referrer, need.Reference), t.byID[wanted])
+	if found := t.index.Resolve(referrer, need.Reference); len(found) > 0 {
+		return append(found, t.byID[wanted]...)
+	}
+	if t.scopes.IsGuessed(need.Group, need.Kind) { // it may be cluster-scoped
+		wanted.Namespace = ""
+	}
+	return t.find(wanted)
+}
+
+// find returns the objects that may have an identity with no group.
+// Whatever states no namespace may be put in any, as by helm or kubectl -n.
+func (t *targets) find(id filters.ID) []*yaml.RNode {
+	anywhere, numbered := filters.ID{Kind: id.Kind, Name: id.Name}, id
+	numbered.Name = strings.TrimRight(id.Name, "0123456789") + "#"
 	switch {
-	case len(found) > 0:
-		return found
-	case wanted.Namespace == "":
-		return t.byName[filters.ID{Kind: wanted.Kind, Name: wanted.Name}]
+	case len(t.byID[id]) > 0:
+		return t.byID[id]
+	case id.Namespace == "" && len(t.byName[anywhere]) > 0:
+		return t.byName[anywhere]
+	case len(t.byID[anywhere]) > 0 || len(numbered.Name) > len(id.Name):
+		return t.byID[anywhere]
 	default:
-		return t.byID[filters.ID{Kind: wanted.Kind, Name: wanted.Name}]
+		return t.find(numbered)
 	}
 }
 
@@ -168,13 +178,10 @@ func (t *targets) comesUnasked(id filters.ID) bool {
 	case "StorageClass", "IngressClass", "GatewayClass", "RuntimeClass", "VolumeSnapshotClass", "CSIDriver":
 		// A cloud or a distribution brings these, so only manifests that have some are taken to have all.
 		return !t.kinds[id.Kind]
-	case "PersistentVolumeClaim":
-		return t.claimPrefixes[filters.ID{Namespace: id.Namespace, Name: strings.TrimRight(id.Name, "0123456789")}]
-	case "Secret", "ConfigMap", "Service", "ServiceAccount":
-		return madeByKubernetes(id) || t.scripted().has(id) ||
-			startsWithAny(filters.ID{Namespace: id.Namespace, Name: id.Name}, t.operatorPrefixes)
+	case "Secret", "ConfigMap":
+		return madeByKubernetes(id) || madeByPlatform(id) || t.scripted().has(id)
 	default:
-		return madeByKubernetes(id)
+		return madeByKubernetes(id) || madeByPlatform(id)
 	}
 }
 

@@ -1,0 +1,186 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/labels"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/kube/kinds"
+	"github.com/strata-krm/strata/internal/yaml/tree"
+)
+
+func selectsNoPod() Rule {
+	return Rule{
+		Code: "selects-no-pod", Severity: finding.Warning,
+		Doc: "A Service selects no pod, and a workload shows what was meant: it has the Service's name, or all the " +
+			"labels but one, or all of them in another namespace. With no such workload, an operator may make the pods",
+		Remedy: "Make the selector and the labels of the pod template agree",
+		Run: func(p *Pass) {
+			search := podSearch{p, map[finding.ID]finding.Names{}, sync.OnceValue(p.relabelledNamespaces)}
+			for _, r := range p.Resources {
+				if !r.Is("", "Service") {
+					continue
+				}
+				selector := selectorOf(r)
+				if len(selector) > 0 && len(p.pods().selectedBy(selector, r.Namespace)) == 0 &&
+					!isFilledIn(selector.String()) {
+					search.explain(r, selector)
+				}
+			}
+		},
+	}
+}
+
+// podSearch looks for the workload that a Service was meant to select.
+type podSearch struct {
+	*Pass
+	// values has those that the pods of a Namespace have for the label Name.
+	values     map[finding.ID]finding.Names
+	relabelled func() map[string]bool
+}
+
+func (s podSearch) explain(service *Resource, selector labels.Set) {
+	report := func(meant, format string, args ...any) {
+		found := s.AtPath(service, "spec.selector", "no pod has the labels %s", selector)
+		found.Text += "; " + fmt.Sprintf(format, args...)
+		s.Report(found.Suggesting(meant))
+	}
+	pods := s.pods()
+	namesakes := pods.byName[finding.ID{Namespace: service.Namespace, Name: service.ID.Name}]
+	alike := slices.Concat(namesakes, pods.alike(selector, service.Namespace), s.withSlip(selector, service.Namespace))
+	for _, workload := range alike {
+		if key, meant := slipIn(selector, pods.labelsOf[workload]); meant != "" {
+			report(meant, "those of %s differ only in %s", shortName(workload), key)
+			return
+		}
+	}
+	if s.MayBeUnrendered(service.Namespace) || s.mayBeOperated(selector, service.Namespace) {
+		return
+	}
+	for _, workload := range alike {
+		has := pods.labelsOf[workload]
+		wrong := differingKeys(selector, has)
+		addedLater := !slices.ContainsFunc(wrong, has.Has) && len(wrong) < len(selector) &&
+			(s.relabelled()[service.Namespace] || s.relabelled()[everyNamespace+service.Bundle.Dir])
+		if addedLater { // as the pods of a database mark their leader
+			return
+		}
+	}
+	for _, workload := range alike {
+		has := pods.labelsOf[workload]
+		wrong := differingKeys(selector, has)
+		if slices.Contains(namesakes, workload) || len(wrong) == 1 && len(selector) > 1 && workload.Bundle == service.Bundle {
+			if has.Has(wrong[0]) {
+				report("", "those of %s have %s=%s", shortName(workload), wrong[0], has[wrong[0]])
+			} else {
+				report("", "those of %s lack %s", shortName(workload), wrong[0])
+			}
+			return
+		}
+	}
+	if elsewhere := pods.selectedBy(selector, ""); len(elsewhere) == 1 && elsewhere[0].Bundle == service.Bundle {
+		report("", "those of %s have them, in the namespace %s", shortName(elsewhere[0]), elsewhere[0].Namespace)
+	}
+}
+
+// shortName leaves the namespace out, so that one line of a template gives one text.
+func shortName(r *Resource) string { return r.ID.Kind + "/" + r.ID.Name }
+
+// withSlip returns the workloads that have the value, or the key, which a selector of one label is a slip of.
+func (s podSearch) withSlip(selector labels.Set, namespace string) []*Resource {
+	if len(selector) > 1 {
+		return nil
+	}
+	if len(s.values) == 0 {
+		all := map[finding.ID][]string{}
+		for at := range s.pods().byLabel {
+			place, keys := finding.ID{Namespace: at.namespace, Name: at.key}, finding.ID{Namespace: at.namespace}
+			all[place], all[keys] = append(all[place], at.value), append(all[keys], at.key)
+		}
+		for place, values := range all {
+			s.values[place] = finding.NamesOf(values)
+		}
+	}
+	meant, in := labels.Set{}, cmp.Or(namespace, everyNamespace)
+	for key, value := range selector {
+		meant[key] = s.values[finding.ID{Namespace: in, Name: key}].Typo(value)
+		meant[s.values[finding.ID{Namespace: in}].Typo(key)] = value
+	}
+	return s.pods().alike(meant, namespace)
+}
+
+func differingKeys(selector, has labels.Set) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(selector)), func(key string) bool {
+		return has.Has(key) && has[key] == selector[key]
+	})
+}
+
+// slipIn returns the one key in which a selector differs from some labels, if it does so by a slip, and what was meant.
+func slipIn(selector, has labels.Set) (key, meant string) {
+	wrong := differingKeys(selector, has)
+	if len(wrong) != 1 {
+		return "", ""
+	}
+	if key = wrong[0]; has.Has(key) {
+		return key, slipOf(selector[key], finding.NamesOf([]string{has[key]}))
+	}
+	if meant = slipOf(key, finding.NamesOf(slices.Collect(maps.Keys(has)))); has[meant] != selector[key] {
+		return "", ""
+	}
+	return key, meant
+}
+
+// mayBeOperated reports whether a selector names a custom resource, whose operator may make the pods.
+func (in *Inspection) mayBeOperated(selector labels.Set, namespace string) bool {
+	for _, value := range selector {
+		for _, name := range []string{value, strings.ToLower(value)} {
+			if in.operated()[finding.ID{Namespace: namespace, Name: name}] {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// indexOperated returns the names and the kinds, in lower case, of the custom resources that may stand for pods.
+func (in *Inspection) indexOperated() map[finding.ID]bool {
+	podless := []string{
+		"ServiceMonitor", "PodMonitor", "PrometheusRule", "Route", "VirtualService", "DestinationRule",
+		"AuthorizationPolicy", "Certificate", "Issuer", "ExternalSecret", "SealedSecret", "IngressRoute", "ImageStream",
+	}
+	operated := map[finding.ID]bool{}
+	for _, r := range in.Objects {
+		if !kinds.IsBuiltIn(r.ID.Group) && !slices.Contains(podless, r.ID.Kind) && r.Pod() == nil {
+			for _, name := range []string{r.ID.Name, strings.ToLower(r.ID.Kind)} {
+				operated[finding.ID{Namespace: r.Namespace, Name: name}], operated[finding.ID{Name: name}] = true, true
+			}
+		}
+	}
+	return operated
+}
+
+// relabelledNamespaces returns those in which a Role may change pods. For a ClusterRole, it has everyNamespace
+// followed by its bundle.
+func (in *Inspection) relabelledNamespaces() map[string]bool {
+	relabelled := map[string]bool{}
+	for _, role := range slices.Concat(in.OfKind(rbacGroup, "Role"), in.OfKind(rbacGroup, "ClusterRole")) {
+		mayRelabel := slices.ContainsFunc(tree.Items(role.Get("rules")), func(rule *yaml.Node) bool {
+			return lists(rule, "resources", "pods") && (lists(rule, "verbs", "patch") || lists(rule, "verbs", "update"))
+		})
+		switch {
+		case !mayRelabel:
+		case role.ID.Kind == "Role":
+			relabelled[role.Namespace] = true
+		case role.Bundle != nil:
+			relabelled[everyNamespace+role.Bundle.Dir] = true
+		}
+	}
+	return relabelled
+}

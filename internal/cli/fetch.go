@@ -3,10 +3,13 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"sync/atomic"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/strata-krm/strata/internal/build/chartcache"
+	"github.com/strata-krm/strata/internal/report/statusline"
 	"github.com/strata-krm/strata/internal/report/view"
 )
 
@@ -15,6 +18,7 @@ type fetchFlags struct {
 	base              string
 	mirrors           []string
 	update, plainHTTP bool
+	timeout           time.Duration
 }
 
 func newFetchCommand() *cobra.Command {
@@ -38,6 +42,8 @@ A chart that is in the lock file keeps its version until --update.`,
 	command.Flags().BoolVar(&flags.update, "update", false,
 		"resolve versions again, and accept charts that have changed")
 	command.Flags().BoolVar(&flags.plainHTTP, "plain-http", false, "reach OCI registries without TLS")
+	command.Flags().DurationVar(&flags.timeout, "timeout", chartcache.DefaultPatience,
+		"give up on a server that sends nothing for this `TIME`")
 	command.Flags().StringArrayVar(&flags.mirrors, "chart-mirror", nil,
 		"take charts whose address starts with FROM from another address or a directory; `FROM=TO`, may be repeated")
 	return command
@@ -46,6 +52,9 @@ A chart that is in the lock file keeps its version until --update.`,
 func (f *fetchFlags) run(command *cobra.Command, dir string) error {
 	if f.charts == "" {
 		return usageErrorf("fetch needs --charts, the directory to download to")
+	}
+	if f.timeout <= 0 {
+		return usageErrorf("--timeout must be a time such as 30s")
 	}
 	mirrors, err := chartcache.ParseMirrors(f.mirrors)
 	if err != nil {
@@ -59,14 +68,18 @@ func (f *fetchFlags) run(command *cobra.Command, dir string) error {
 		}
 	}
 	defer both.close()
-	stderr := command.ErrOrStderr()
-	downloaded := 0
+	stderr := statusline.New(command.ErrOrStderr())
+	var downloaded atomic.Int64
 	fetcher, err := chartcache.NewFetcher(f.charts, chartcache.FetchOptions{
-		Update: f.update, PlainHTTP: f.plainHTTP, Mirrors: mirrors,
-		Downloaded: func(entry chartcache.Locked) {
-			downloaded++
-			entry.Version = entry.Resolved
-			fmt.Fprintln(stderr, "downloaded", entry.Reference)
+		Update: f.update, PlainHTTP: f.plainHTTP, Mirrors: mirrors, Patience: f.timeout,
+		Started: func(name string) func(got string) {
+			end := stderr.Start("downloading " + name)
+			return func(got string) {
+				if end(); got != "" {
+					downloaded.Add(1)
+					fmt.Fprintln(stderr, "downloaded", got)
+				}
+			}
 		},
 	})
 	if err != nil {
@@ -80,6 +93,11 @@ func (f *fetchFlags) run(command *cobra.Command, dir string) error {
 		err = errors.Join(err, old.Repository.LoadCharts(old.Clusters))
 	}
 	err = errors.Join(err, fetcher.Save())
-	fmt.Fprintf(stderr, "%s in %s, %d downloaded\n", view.Count(fetcher.Used(), "chart"), f.charts, downloaded)
+	charts, sources := fetcher.Used()
+	used := view.Count(charts, "chart")
+	if sources > 0 {
+		used += " and " + view.Count(sources, "other source")
+	}
+	fmt.Fprintf(stderr, "%s in %s, %d downloaded\n", used, f.charts, downloaded.Load())
 	return err
 }

@@ -1,9 +1,8 @@
-// Package chartcache keeps remote charts in a directory, with a lock file of
+// Package chartcache keeps remote charts, repositories, artifacts and files in a directory, with a lock file of
 // their versions and digests. Only its Fetcher uses the network.
 package chartcache
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -13,18 +12,13 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"sync"
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/secret"
-	"github.com/strata-krm/strata/internal/yaml/structs"
 	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
-
-// LockFile is the name of the lock file in a cache.
-const LockFile = "charts.lock"
 
 // Archives gives the packaged chart for a reference. It is safe for concurrent use.
 type Archives interface {
@@ -54,13 +48,16 @@ func NewReference(repo, chart, version string) Reference {
 
 // public returns r without passwords, which belong in neither the lock file nor a message.
 func (r Reference) public() Reference {
-	for _, address := range []*string{&r.Repo, &r.Chart} {
-		if parsed, err := url.Parse(*address); err == nil && parsed.User != nil {
-			parsed.User = nil
-			*address = parsed.String()
-		}
-	}
+	r.Repo, r.Chart = withoutLogin(r.Repo), withoutLogin(r.Chart)
 	return r
+}
+
+func withoutLogin(address string) string {
+	if parsed, err := url.Parse(address); err == nil && parsed.User != nil {
+		parsed.User = nil
+		return parsed.String()
+	}
+	return address
 }
 
 // address returns where the chart is: in a chart repository, that is its name below the repository's address.
@@ -101,11 +98,13 @@ func digestOf(data []byte) string {
 	return "sha256:" + hex.EncodeToString(sum[:])
 }
 
-// Cache is a directory of charts, read offline.
+// Cache is a directory of downloads, read offline.
 type Cache struct {
 	dir, fetch string
 	budget     *yamlio.Budget
 	locked     map[Reference]Locked
+	sources    map[Source]LockedSource
+	trees      once[string, fs.FS]
 
 	mutex    sync.Mutex
 	archives map[string][]byte
@@ -116,36 +115,19 @@ func None(fetch string) *Cache { return &Cache{fetch: fetch} }
 
 // Open reads the lock file in dir, which may be absent. Fetch is the command that fills the cache, for messages.
 func Open(dir, fetch string, budget *yamlio.Budget) (*Cache, error) {
-	c := &Cache{dir: dir, fetch: fetch, budget: budget, locked: map[Reference]Locked{}, archives: map[string][]byte{}}
+	c := &Cache{
+		dir: dir, fetch: fetch, budget: budget,
+		locked: map[Reference]Locked{}, sources: map[Source]LockedSource{}, archives: map[string][]byte{},
+	}
 	source := filters.Source{File: path.Join(filepath.ToSlash(dir), LockFile)}
 	data, err := c.read(LockFile)
 	if errors.Is(err, fs.ErrNotExist) {
 		return c, nil
 	}
 	if err == nil {
-		err = c.parse(data, source)
+		err = c.parseLock(data, source)
 	}
 	return c, source.Locate(filters.ID{}, err)
-}
-
-func (c *Cache) parse(data []byte, source filters.Source) error {
-	documents, err := c.budget.Parse(data)
-	faults := []error{err}
-	isDigest := regexp.MustCompile(`^sha256:[0-9a-f]{64}$`).MatchString
-	for _, document := range documents {
-		var lock struct {
-			Charts []Locked `json:"charts"`
-		}
-		faults = append(faults, structs.Decode(document, "", &lock))
-		for _, entry := range lock.Charts {
-			if !isDigest(entry.Digest) {
-				at := source.At(entry.Line)
-				faults = append(faults, at.Messagef(filters.ID{}, "digest", "must be sha256: and 64 hex digits"))
-			}
-			c.locked[entry.Reference] = entry
-		}
-	}
-	return errors.Join(faults...)
 }
 
 func (c *Cache) read(name string) ([]byte, error) {
@@ -184,11 +166,11 @@ func (c *Cache) Archive(ref Reference) ([]byte, error) {
 	return data, nil
 }
 
-// MissingError says that a chart has not been fetched.
+// MissingError says that a chart or a source has not been fetched.
 type MissingError struct {
-	// Chart holds no password.
+	// Chart holds no password. It is empty for a source.
 	Chart Reference
-	// Cause is a clause that names the chart.
+	// Cause is a clause that names what is missing.
 	Cause string
 	// Remedy is a clause that names the fetch to run. It is the same for all charts of one cache.
 	Remedy string
@@ -202,8 +184,4 @@ func (c *Cache) missing(ref Reference, format string, args ...any) error {
 		err.Remedy += ", then give the same --charts here"
 	}
 	return err
-}
-
-func compareLocked(a, b Locked) int {
-	return cmp.Or(cmp.Compare(a.Repo, b.Repo), cmp.Compare(a.Chart, b.Chart), cmp.Compare(a.Version, b.Version))
 }

@@ -17,10 +17,11 @@ import (
 )
 
 const (
-	requestTimeout = 5 * time.Minute
-	maxRedirects   = 10
-	retries        = 4
-	firstWait      = 250 * time.Millisecond
+	// downloadTimeout ends a download that trickles. One that stalls ends sooner.
+	downloadTimeout = 30 * time.Minute
+	maxRedirects    = 10
+	retries         = 4
+	firstWait       = 250 * time.Millisecond
 	// A server that asks for a longer wait is not tried again.
 	longestWait = time.Minute
 )
@@ -32,6 +33,7 @@ type login struct {
 	authorities, certificate, key string
 	insecureSkipVerify            bool
 	plainHTTP                     bool
+	patience                      time.Duration
 }
 
 // anonymous returns l without the password.
@@ -60,7 +62,9 @@ func (l login) client() (*http.Client, error) {
 		config.Certificates = []tls.Certificate{pair}
 	}
 	// Some servers call an archive gzip-encoded, and it must not be unpacked on the way.
-	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, TLSClientConfig: config, DisableCompression: true}
+	transport := &http.Transport{
+		Proxy: http.ProxyFromEnvironment, DialContext: dialer(l.patience), TLSClientConfig: config, DisableCompression: true,
+	}
 	retrying := &retryablehttp.Client{
 		// The outer client follows redirects, so that each hop is asked anew whether it gets a password.
 		HTTPClient: &http.Client{
@@ -71,7 +75,7 @@ func (l login) client() (*http.Client, error) {
 		CheckRetry: isWorthRetrying, ErrorHandler: retryablehttp.PassthroughErrorHandler,
 	}
 	return &http.Client{
-		Transport: &retryablehttp.RoundTripper{Client: retrying}, Timeout: requestTimeout,
+		Transport: &retryablehttp.RoundTripper{Client: retrying}, Timeout: downloadTimeout,
 		CheckRedirect: keepPasswordHome,
 	}, nil
 }
@@ -114,7 +118,11 @@ func (l login) get(address string) ([]byte, error) {
 	if response.StatusCode != http.StatusOK {
 		return nil, fmt.Errorf("%s: %s", address, response.Status)
 	}
-	return io.ReadAll(response.Body)
+	body, err := io.ReadAll(io.LimitReader(response.Body, maxSourceBytes+1))
+	if len(body) > maxSourceBytes {
+		return nil, errTooLarge
+	}
+	return body, err
 }
 
 func originOf(address string) string {

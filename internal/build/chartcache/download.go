@@ -61,8 +61,7 @@ func (d *downloader) from(ref Reference, access Access) (download, error) {
 	if ref.Repo != "" && !strings.Contains(ref.Repo, "://") {
 		return download{}, errors.New("the repository is neither a URL nor one that `helm repo add` has named")
 	}
-	entry := d.entryFor(ref.address())
-	own, err := loginOf(entry)
+	own, err := d.loginAt(ref.address())
 	if err != nil {
 		return download{}, err
 	}
@@ -70,7 +69,7 @@ func (d *downloader) from(ref Reference, access Access) (download, error) {
 	switch {
 	case ref.Repo != "":
 		return d.fromRepository(ref, own, func(address string) bool {
-			return access.password == "" && entry.PassCredentialsAll || access.allows(address)
+			return access.password == "" && d.entryFor(ref.address()).PassCredentialsAll || access.allows(address)
 		})
 	case registry.IsOCI(ref.Chart):
 		return d.fromRegistry(ref, own)
@@ -99,7 +98,9 @@ func (d *downloader) entryFor(address string) repo.Entry {
 	return found
 }
 
-func loginOf(entry repo.Entry) (login, error) {
+// loginAt returns what the user's Helm has for an address.
+func (d *downloader) loginAt(address string) (login, error) {
+	entry := d.entryFor(address)
 	var faults []error
 	read := func(name string) string {
 		if name == "" {
@@ -112,6 +113,7 @@ func loginOf(entry repo.Entry) (login, error) {
 	l := login{
 		username: entry.Username, password: entry.Password, insecureSkipVerify: entry.InsecureSkipTLSVerify,
 		authorities: read(entry.CAFile), certificate: read(entry.CertFile), key: read(entry.KeyFile),
+		patience: d.patience(),
 	}
 	return l, errors.Join(faults...)
 }

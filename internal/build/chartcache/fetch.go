@@ -5,14 +5,13 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"slices"
 	"sync"
+	"time"
 
 	"helm.sh/helm/v4/pkg/chart/v2/loader"
 
 	"github.com/strata-krm/strata/internal/secret"
 	"github.com/strata-krm/strata/internal/sys/outdir"
-	"github.com/strata-krm/strata/internal/yaml/tree"
 	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
 
@@ -24,11 +23,16 @@ type FetchOptions struct {
 	PlainHTTP bool
 	// Mirrors stand in for the charts' own addresses, which the lock file keeps.
 	Mirrors Mirrors
-	// Downloaded, if not nil, is told of each download.
-	Downloaded func(Locked)
+	// Patience is how long a server may send nothing. Zero means DefaultPatience.
+	Patience time.Duration
+	// Started, if not nil, is told of each download, and then of what it got: nothing, if it failed.
+	// Several may run at once.
+	Started func(name string) (ended func(got string))
 }
 
-// Fetcher is Archives that downloads what its cache lacks.
+const ifExpected = "if that is expected, run again with --update"
+
+// Fetcher is a Store that downloads what its cache lacks.
 type Fetcher struct {
 	options    FetchOptions
 	cache      *Cache
@@ -38,6 +42,10 @@ type Fetcher struct {
 	used       map[Reference]bool
 	downloaded map[Reference]Locked
 	failed     map[request]error
+
+	trees             once[Source, Tree]
+	usedSources       map[Source]bool
+	downloadedSources map[Source]LockedSource
 }
 
 // request is one try at a chart. A bundle with no password may fail where the next one succeeds.
@@ -59,6 +67,7 @@ func NewFetcher(dir string, options FetchOptions) (*Fetcher, error) {
 	return &Fetcher{
 		options: options, cache: cache, downloader: downloader,
 		used: map[Reference]bool{}, downloaded: map[Reference]Locked{}, failed: map[request]error{},
+		usedSources: map[Source]bool{}, downloadedSources: map[Source]LockedSource{},
 	}, nil
 }
 
@@ -82,11 +91,27 @@ func (f *Fetcher) archive(r request) ([]byte, error) {
 	}
 	data, err := f.fetch(r.ref, r.access)
 	if err != nil {
-		f.failed[r] = fmt.Errorf("fetching the chart %s: %s", r.ref, secret.WithoutLogins(err.Error()))
+		f.failed[r] = failure("the chart "+r.ref.String(), f.downloader.explain(err))
 		return nil, f.failed[r]
 	}
 	f.used[r.ref.public()] = true
 	return data, nil
+}
+
+// FetchError says that a download has failed. It holds no password.
+type FetchError struct{ text string }
+
+func (e *FetchError) Error() string { return e.text }
+
+func failure(noun string, cause error) error {
+	return &FetchError{"fetching " + noun + ": " + secret.WithoutLogins(cause.Error())}
+}
+
+func (f *Fetcher) started(name string) (ended func(got string)) {
+	if f.options.Started == nil {
+		return func(string) {}
+	}
+	return f.options.Started(name)
 }
 
 func (f *Fetcher) fetch(ref Reference, access Access) ([]byte, error) {
@@ -98,6 +123,9 @@ func (f *Fetcher) fetch(ref Reference, access Access) ([]byte, error) {
 		}
 		pinned.Version = cmp.Or(locked.Tag, locked.Resolved)
 	}
+	var outcome string
+	ended := f.started(ref.String())
+	defer func() { ended(outcome) }()
 	got, err := f.downloader.chart(pinned, access)
 	if err != nil {
 		return nil, err
@@ -111,25 +139,22 @@ func (f *Fetcher) fetch(ref Reference, access Access) ([]byte, error) {
 		entry.Tag = got.tag
 	}
 	if isLocked && entry.Digest != locked.Digest {
-		const changed = "version %s no longer has the digest that %s records; " +
-			"if that is expected, run again with --update"
-		return nil, fmt.Errorf(changed, locked.Resolved, LockFile)
+		return nil, fmt.Errorf("version %s no longer has the digest that %s records; %s",
+			locked.Resolved, LockFile, ifExpected)
 	}
 	if err := outdir.Replace(f.cache.dir, entry.file(), func() ([]byte, error) { return got.data, nil }); err != nil {
 		return nil, err
 	}
 	f.cache.locked[entry.Reference], f.downloaded[entry.Reference] = entry, entry
-	if f.options.Downloaded != nil {
-		f.options.Downloaded(entry)
-	}
+	outcome = Reference{ref.Repo, ref.Chart, entry.Resolved}.String()
 	return got.data, nil
 }
 
-// Used returns the number of charts that were asked for and are in the cache.
-func (f *Fetcher) Used() int {
+// Used returns the numbers of charts and of sources that were asked for and are in the cache.
+func (f *Fetcher) Used() (charts, sources int) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
-	return len(f.used)
+	return len(f.used), len(f.usedSources)
 }
 
 // Save adds the downloads to the lock file, as it is by now: another fetch may have written it meanwhile.
@@ -143,29 +168,11 @@ func (f *Fetcher) Save() error {
 			return nil, err
 		}
 		maps.Copy(current.locked, f.downloaded)
-		return lockText(current.locked)
+		maps.Copy(current.sources, f.downloadedSources)
+		return current.lockText()
 	})
 	if err != nil {
 		return fmt.Errorf("writing the lock file: %w", err)
 	}
 	return nil
-}
-
-func lockText(locked map[Reference]Locked) ([]byte, error) {
-	charts, lock := tree.List(), tree.Map()
-	for _, entry := range slices.SortedFunc(maps.Values(locked), compareLocked) {
-		fields := tree.Map()
-		for _, field := range [][2]string{
-			{"chart", entry.Chart}, {"repo", entry.Repo}, {"version", entry.Version},
-			{"resolved", entry.Resolved}, {"tag", entry.Tag}, {"digest", entry.Digest},
-		} {
-			if field[1] != "" {
-				tree.Set(fields, field[0], tree.String(field[1]))
-			}
-		}
-		charts.Content = append(charts.Content, fields)
-	}
-	tree.Set(lock, "charts", charts)
-	text, err := yamlio.Encode(lock)
-	return append([]byte("# Written by strata fetch.\n"), text...), err
 }

@@ -26,10 +26,10 @@ func (m mirror) read(ref Reference) (download, error) {
 	}
 	address, tag := cutVersion(ref.public().address())
 	rest, _ := m.below(Reference{Chart: address})
-	if !filepath.IsLocal("./" + rest) {
-		return download{}, fmt.Errorf("its address leads out of the mirror %s", m.to)
+	at, err := m.pathOf(rest)
+	if err != nil {
+		return download{}, err
 	}
-	at := filepath.Join(m.to, rest)
 	if ref.isArchive() {
 		return readLocal(at)
 	}
@@ -54,6 +54,14 @@ func (m mirror) read(ref Reference) (download, error) {
 			found[0].Version, found[0].URLs[0])
 	}
 	return readLocal(listed.URLs[0])
+}
+
+// pathOf returns the place in a mirror that is a directory of what follows from in an address.
+func (m mirror) pathOf(rest string) (string, error) {
+	if !filepath.IsLocal("./" + rest) {
+		return "", fmt.Errorf("its address leads out of the mirror %s", m.to)
+	}
+	return filepath.Join(m.to, rest), nil
 }
 
 // versionsIn lists a directory's archives of a chart, and the directory itself if it is that chart's source.

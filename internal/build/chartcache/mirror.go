@@ -9,9 +9,10 @@ import (
 	"helm.sh/helm/v4/pkg/registry"
 
 	"github.com/strata-krm/strata/internal/secret"
+	"github.com/strata-krm/strata/internal/sys/gitrev"
 )
 
-// Mirrors say where to get charts in place of their own addresses. The zero value has none.
+// Mirrors say where to get charts and sources in place of their own addresses. The zero value has none.
 type Mirrors []mirror
 
 // mirror stands in for the addresses that start with from. To is an address or a directory.
@@ -22,9 +23,9 @@ func ParseMirrors(texts []string) (Mirrors, error) {
 	var mirrors Mirrors
 	for _, text := range texts {
 		from, to, _ := strings.Cut(text, "=")
-		m := mirror{secret.WithoutLogins(from), strings.TrimPrefix(to, "file://")}
+		m := mirror{secret.WithoutLogins(asURL(from)), strings.TrimPrefix(to, "file://")}
 		if !isAddress(from) || to == "" || !m.isLocal() && !isAddress(to) {
-			return nil, errors.New("takes FROM=TO: FROM starts with https://, http:// or oci://, " +
+			return nil, errors.New("takes FROM=TO: FROM starts with https://, http://, oci://, ssh:// or USER@HOST:, " +
 				"and TO does too, or is a directory")
 		}
 		mirrors = append(mirrors, m)
@@ -33,7 +34,7 @@ func ParseMirrors(texts []string) (Mirrors, error) {
 }
 
 func isAddress(text string) bool {
-	return registry.IsOCI(text) || strings.HasPrefix(text, "https://") || strings.HasPrefix(text, "http://")
+	return registry.IsOCI(text) || gitrev.IsAddress(asURL(text))
 }
 
 // of returns the mirror with the longest from that a chart's address starts with.
@@ -46,7 +47,7 @@ func (mirrors Mirrors) of(ref Reference) (longest mirror, found bool) {
 	return longest, found
 }
 
-func (m mirror) isLocal() bool { return !strings.Contains(m.to, "://") }
+func (m mirror) isLocal() bool { return !strings.Contains(asURL(m.to), "://") }
 
 // below returns what follows from in a chart's address: nothing, a path that starts with a slash, or a tag or
 // a digest. From must end where a name does, so that https://a.example is not the start of https://a.example.net.

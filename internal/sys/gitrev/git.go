@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 )
 
 // repository is where git runs.
@@ -19,6 +20,8 @@ type repository struct {
 	gitDir string
 	// index, if it is set, is used in place of the user's.
 	index string
+	// env has more variables for git.
+	env []string
 }
 
 // find returns the repository whose work tree holds dir.
@@ -102,6 +105,7 @@ func (r repository) git(ctx context.Context, stdin string, args ...string) (stri
 		name, _, _ := strings.Cut(variable, "=")
 		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE"}, name)
 	})
+	command.Env, command.WaitDelay = append(command.Env, r.env...), time.Second // ssh may outlive git, and hold its pipes
 	if r.index != "" {
 		command.Env = append(command.Env, "GIT_INDEX_FILE="+r.index)
 	}

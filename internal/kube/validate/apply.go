@@ -74,10 +74,29 @@ func repeatedElements(doc *document) (problems []finding.Finding) {
 	_, err := applySchema().ObjectToTyped(&unstructured.Unstructured{Object: doc.fields()})
 	faults, _ := errors.AsType[typed.ValidationErrors](err)
 	for _, fault := range faults {
-		if strings.HasPrefix(fault.ErrorMessage, "duplicate entries") {
+		if strings.HasPrefix(fault.ErrorMessage, "duplicate entries") && !doc.unknown.InText(fault.ErrorMessage) {
 			text := "server-side apply refuses " + fault.ErrorMessage
-			problems = append(problems, doc.locate(fault.Path).problem(finding.RefusedUpdate, text))
+			problems = append(problems, doc.locate(fault.Path).problem(finding.ServerSideApply, text))
 		}
+	}
+	return sorted(problems)
+}
+
+// unappliedMetadata finds what server-side apply refuses in a new resource of any kind.
+func unappliedMetadata(doc *document) (problems []finding.Finding) {
+	metadata := tree.Get(doc.root.node, "metadata")
+	refuse := func(name, text string) {
+		at := doc.locate("metadata." + name)
+		problems = append(problems, at.problem(finding.ServerSideApply, "server-side apply refuses "+text))
+	}
+	if tree.Text(metadata, "uid") != "" {
+		refuse("uid", "a uid that no live resource has; leave it out")
+	}
+	if len(tree.Items(metadata, "managedFields")) > 0 {
+		refuse("managedFields", "this field; leave it out")
+	}
+	if tree.Text(metadata, "name") == "" && tree.Text(metadata, "generateName") != "" {
+		refuse("generateName", "a resource with no name")
 	}
 	return problems
 }

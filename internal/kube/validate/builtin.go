@@ -6,6 +6,7 @@ import (
 	"k8s.io/kubernetes/pkg/api/legacyscheme"
 
 	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/kube/apis"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
@@ -14,6 +15,7 @@ type builtin struct{ rules strategy }
 
 // Prepare sets up the rules of the built-in kinds, which the first verdict would otherwise wait for.
 func Prepare() {
+	defer gates.hold(apis.Newest)()
 	strategies()
 	registerTypes()
 }
@@ -47,13 +49,13 @@ func (b builtin) apply(old, doc *document) (live, applied object, unread []findi
 	created, _ := b.decode(old)
 	served := must(legacyscheme.Scheme.ConvertToVersion(stored(b, old.kind, created), old.kind.GroupVersion()))
 	liveFields := must(runtime.DefaultUnstructuredConverter.ToUnstructured(served))
-	live = b.fromFields(old.kind, liveFields) // as storage does, this forgets empty maps and lists
+	live = b.fromFields(old, liveFields) // as storage does, this forgets empty maps and lists
 
 	applied, unread = b.decode(doc)
 	if old.kind == doc.kind {
 		fields := tree.Value(doc.root.node)
 		keepUnowned(fields, tree.Value(old.root.node), liveFields)
-		applied = b.fromFields(doc.kind, fields)
+		applied = b.fromFields(doc, fields)
 	}
 	// If the old manifest has such a list, it is applied in some other way.
 	if mayRepeat(doc.root.node) && len(repeatedElements(old)) == 0 {
@@ -62,10 +64,12 @@ func (b builtin) apply(old, doc *document) (live, applied object, unread []findi
 	return live, applied, unread
 }
 
-// fromFields decodes fields whose faults are known already.
-func (b builtin) fromFields(gvk schema.GroupVersionKind, fields any) object {
-	doc := newDocument(tree.FromValue(fields))
-	doc.kind = gvk
+func (builtin) unapplied(doc *document) []finding.Finding { return repeatedElements(doc) }
+
+// fromFields decodes fields of the same kind as like, whose faults are known already.
+func (b builtin) fromFields(like *document, fields any) object {
+	doc := newDocument(tree.FromValue(fields), apis.Newest)
+	doc.kind = like.kind
 	obj, _ := b.decode(doc)
 	return obj
 }

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
@@ -76,6 +77,22 @@ func (c *custom) withoutNulls(doc *document) map[string]any {
 		defaulting.PruneNonNullableNullsWithoutDefaults(fields, c.schema)
 	}
 	return fields
+}
+
+// unapplied finds the nulls that the schema forbids. Server-side apply keeps them, where other requests drop them.
+func (c *custom) unapplied(doc *document) (problems []finding.Finding) {
+	if !hasNull(doc.root.node) {
+		return nil
+	}
+	obj, _ := c.read(doc, doc.fields())
+	for _, problem := range doc.problems(nil, createErrors(c, doc.kind, obj)) {
+		if strings.HasSuffix(problem.Text, ", not null") {
+			problem.Code, problem.Cause = finding.ServerSideApply, "server-side apply refuses a null here"
+			problem.Text = problem.Cause + "; leave the field out"
+			problems = append(problems, problem)
+		}
+	}
+	return problems
 }
 
 func hasNull(n *yaml.Node) bool { return tree.IsNull(n) || slices.ContainsFunc(n.Content, hasNull) }

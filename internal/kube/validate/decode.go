@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"path"
 	"reflect"
 	"slices"
 	"strings"
@@ -14,6 +15,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/kube/apis"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
@@ -94,10 +96,15 @@ func (d *decoder) fillStruct(n *yaml.Node, into reflect.Value) {
 		return
 	}
 	for i := 1; i < len(n.Content); i += 2 {
-		key := n.Content[i-1]
-		if index, known := fields[key.Value]; known {
-			d.fillChild(n, i, into.FieldByIndex(index))
-		} else if !d.lenient {
+		key, release := n.Content[i-1], d.doc.release
+		switch field, known := fields[key.Value]; {
+		case known && field.came <= release:
+			d.fillChild(n, i, into.FieldByIndex(field.index))
+		case d.lenient || release.HasRemovedField(nameOf(into.Type()), key.Value):
+		case known:
+			text := fmt.Sprintf("unknown field in Kubernetes %s; it came in %s", release, field.came)
+			d.problems = append(d.problems, d.here().field(key, n.Content[i]).problem(finding.UnknownField, text))
+		default:
 			at := d.here().field(key, n.Content[i])
 			d.problems = append(d.problems, unknownField(at, key.Value, slices.Collect(maps.Keys(fields))))
 		}
@@ -150,6 +157,8 @@ func (d *decoder) fillLeaf(n *yaml.Node, into reflect.Value) {
 	d.problems = append(d.problems, d.here().problem(finding.WrongType, text))
 }
 
+const notAQuantity = "must be a quantity, such as 2, 500m or 128Mi"
+
 // mismatch says why t cannot hold value. It does not quote the value, which may be a Secret's.
 func mismatch(value any, t reflect.Type, err error) string {
 	_, isNumber := value.(json.Number)
@@ -163,7 +172,7 @@ func mismatch(value any, t reflect.Type, err error) string {
 	case t.Name() == "IntOrString":
 		return "must be a whole number of 32 bits or a string"
 	case t.Name() == "Quantity":
-		return "must be a quantity, such as 2, 500m or 128Mi"
+		return notAQuantity
 	case decodesItself(t):
 		return strings.TrimPrefix(err.Error(), "json: ")
 	case isNumber && reflect.Zero(t).CanInt():
@@ -197,23 +206,35 @@ func isBytes(t reflect.Type) bool { return t == reflect.TypeFor[[]byte]() }
 // knownFields keeps the results of fieldsOf, by type.
 var knownFields sync.Map
 
-// fieldsOf returns the indexes of a struct's fields by their JSON names, those of
+type structField struct {
+	index []int
+	// came is the first release that has the field, or 0.
+	came apis.Release
+}
+
+// nameOf spells a type as core/v1.PodSpec.
+func nameOf(t reflect.Type) string {
+	group, version := path.Split(t.PkgPath())
+	return path.Base(group) + "/" + version + "." + t.Name()
+}
+
+// fieldsOf returns a struct's fields by their JSON names, those of
 // inlined structs included. It returns nil for a struct that decodes itself.
-func fieldsOf(t reflect.Type) map[string][]int {
+func fieldsOf(t reflect.Type) map[string]structField {
 	if fields, known := knownFields.Load(t); known {
-		return fields.(map[string][]int)
+		return fields.(map[string]structField)
 	}
-	var fields map[string][]int
+	var fields map[string]structField
 	if !decodesItself(t) {
-		fields = map[string][]int{}
+		fields = map[string]structField{}
 		for field := range t.Fields() {
 			switch name, _, _ := strings.Cut(field.Tag.Get("json"), ","); {
 			case name == "" && field.Anonymous:
-				for name, index := range fieldsOf(field.Type) {
-					fields[name] = slices.Concat(field.Index, index)
+				for name, inner := range fieldsOf(field.Type) {
+					fields[name] = structField{slices.Concat(field.Index, inner.index), apis.FieldCame(nameOf(t), name)}
 				}
 			case name != "" && name != "-":
-				fields[name] = field.Index
+				fields[name] = structField{field.Index, apis.FieldCame(nameOf(t), name)}
 			}
 		}
 	}

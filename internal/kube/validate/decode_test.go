@@ -14,6 +14,7 @@ import (
 	kjson "sigs.k8s.io/json"
 	"sigs.k8s.io/randfill"
 
+	"github.com/strata-krm/strata/internal/kube/apis"
 	"github.com/strata-krm/strata/internal/testkit"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
@@ -37,7 +38,7 @@ func TestDecodingIsTheServers(t *testing.T) {
 			fresh := func() any { return reflect.New(goType).Interface() }
 			random, want, got := fresh(), fresh(), fresh()
 			filler.RandSource(rand.NewSource(seed)).Fill(random)
-			doc := newDocument(testkit.Node(t, string(must(json.Marshal(random)))))
+			doc := newDocument(testkit.Node(t, string(must(json.Marshal(random)))), apis.Newest)
 			check(kjson.UnmarshalCaseSensitivePreserveInts([]byte(tree.JSON(doc.root.node)), want))
 			if problems := doc.decode(doc.root, got); len(problems) > 0 || !reflect.DeepEqual(got, want) {
 				t.Errorf("%s, seed %d, is decoded in another way: %v", gvk, seed, problems)

@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/kube/apis"
 	"github.com/strata-krm/strata/internal/yaml/structs"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
@@ -27,24 +28,31 @@ type loadedCRD struct {
 	crd    *apiextensions.CustomResourceDefinition
 	unread []finding.Finding
 	errs   field.ErrorList
-	// fault is a reason why the server would not create the CRD, even with lenient field validation.
+	// fault says why no resource can be judged by the CRD, even with lenient field validation.
 	fault string
 	// served holds the versions that are served.
 	served map[string]func() *custom
 }
 
-func (v *Validator) definitionOf(crd *yaml.Node) *definition {
-	found, known := v.byNode.Load(crd)
+// inRelease is a key for what holds in one release only.
+type inRelease[K comparable] struct {
+	key     K
+	release apis.Release
+}
+
+func (s Server) definitionOf(crd *yaml.Node) *definition {
+	key := inRelease[*yaml.Node]{crd, s.release}
+	found, known := s.validator.byNode.Load(key)
 	if !known {
-		found = v.definitionLike(crd)
-		v.byNode.Store(crd, found)
+		found = s.definitionLike(crd)
+		s.validator.byNode.Store(key, found)
 	}
 	return found.(*definition)
 }
 
-func (v *Validator) definitionLike(crd *yaml.Node) *definition {
-	fresh := &definition{sync.OnceValue(func() loadedCRD { return loadCRD(newDocument(crd)) })}
-	found, _ := v.byContent.LoadOrStore(tree.DigestOf(crd), fresh)
+func (s Server) definitionLike(crd *yaml.Node) *definition {
+	fresh := &definition{sync.OnceValue(func() loadedCRD { return loadCRD(newDocument(crd, s.release)) })}
+	found, _ := s.validator.byContent.LoadOrStore(inRelease[tree.Digest]{tree.DigestOf(crd), s.release}, fresh)
 	return found.(*definition)
 }
 
@@ -56,7 +64,7 @@ func loadCRD(doc *document) loadedCRD {
 	loaded := loadedCRD{crd: crd, unread: unread, errs: errs, served: map[string]func() *custom{}}
 	// The first by path, since lines differ between copies.
 	for _, problem := range doc.problems(unread, loaded.errs) {
-		fault := fmt.Sprintf("%s: %s", problem.Field, problem.Text)
+		fault := fmt.Sprintf("the API server would refuse its CRD %s: %s: %s", crd.Name, problem.Field, problem.Text)
 		if problem.Code != finding.UnknownField && (loaded.fault == "" || fault < loaded.fault) {
 			loaded.fault = fault
 		}
@@ -87,11 +95,10 @@ func (d *definition) problemsAt(doc *document) []finding.Finding {
 }
 
 // kindFor returns the version of the CRD that judges doc or, if there is none, the verdict.
-func (d *definition) kindFor(doc *document) (*custom, Verdict) {
+func (d *definition) kindFor(doc *document) (kind, Verdict) {
 	loaded := d.load()
 	if loaded.fault != "" {
-		text := fmt.Sprintf("the API server would refuse its CRD %s: %s", loaded.crd.Name, loaded.fault)
-		return nil, Verdict{Problems: []finding.Finding{doc.locate("kind").problem(finding.InvalidCRD, text)}}
+		return nil, Verdict{Problems: []finding.Finding{doc.locate("kind").problem(finding.InvalidCRD, loaded.fault)}}
 	}
 	if compiled := loaded.served[doc.kind.Version]; compiled != nil {
 		return compiled(), Verdict{}

@@ -6,6 +6,8 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/kube/apis"
+	"github.com/strata-krm/strata/internal/kube/unknown"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
@@ -13,17 +15,22 @@ import (
 type document struct {
 	root place
 	kind schema.GroupVersionKind
+	// release is that of the cluster that it is bound for.
+	release apis.Release
+	unknown unknown.Values
 	// lists and maps are filled as problems need them, so that many problems do not each search a long one.
 	lists map[*yaml.Node][]place
 	maps  map[*yaml.Node]entries
 }
 
-func newDocument(n *yaml.Node) *document {
+func newDocument(n *yaml.Node, release apis.Release) *document {
 	return &document{
-		root:  place{node: n, line: n.Line},
-		kind:  schema.FromAPIVersionAndKind(tree.Text(n, "apiVersion"), tree.Text(n, "kind")),
-		lists: map[*yaml.Node][]place{},
-		maps:  map[*yaml.Node]entries{},
+		root:    place{node: unknown.AsApplied(n), line: n.Line},
+		release: release,
+		unknown: unknown.Of(n),
+		kind:    schema.FromAPIVersionAndKind(tree.Text(n, "apiVersion"), tree.Text(n, "kind")),
+		lists:   map[*yaml.Node][]place{},
+		maps:    map[*yaml.Node]entries{},
 	}
 }
 
@@ -95,8 +102,11 @@ func (d *document) entries(p place) entries {
 	return found
 }
 
-func (d *document) has(field string) bool {
-	steps, _ := tree.Path(field).Steps()
-	_, found := tree.Follow(d.root.node, steps)
-	return found != nil
+func (d *document) has(field string) bool { return d.above(tree.Path(field), 0) != nil }
+
+// above returns the value that is so many levels above a field, or nil.
+func (d *document) above(path tree.Path, levels int) *yaml.Node {
+	steps, _ := path.Steps()
+	_, found := tree.Follow(d.root.node, steps[:max(len(steps)-levels, 0)])
+	return found
 }

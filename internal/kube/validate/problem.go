@@ -20,14 +20,21 @@ func (d *document) problems(unread []finding.Finding, errs field.ErrorList) []fi
 	problems := slices.Clone(unread)
 	var ofAbsent []finding.Finding
 	said, mistyped := map[string]bool{}, map[*yaml.Node]bool{}
+	quantities := map[*yaml.Node][]string{}
 	for _, problem := range unread {
 		mistyped[problem.Node] = mistyped[problem.Node] || problem.Code == finding.WrongType
+		if problem.Text == notAQuantity {
+			steps, _ := tree.Path(problem.Field).Steps()
+			block := d.above(tree.Path(problem.Field), 2)
+			quantities[block] = append(quantities[block], steps[len(steps)-1].Key)
+		}
 	}
 	for _, err := range errs {
 		at := d.narrow(err)
 		problem := d.problemOf(at, err)
 		switch {
-		case mistyped[at.node]: // it is a result of that
+		case mistyped[at.node] || d.comparesQuantity(at, err, quantities): // it is a result of that
+		case d.mayRestOnUnknown(at, err):
 		case at.absent && err.Type == field.ErrorTypeInvalid:
 			ofAbsent = append(ofAbsent, problem)
 		default:
@@ -36,11 +43,52 @@ func (d *document) problems(unread []finding.Finding, errs field.ErrorList) []fi
 	}
 	// A default may be the copy of a bad value, as a Service's targetPort is of its port.
 	problems = append(problems, slices.DeleteFunc(ofAbsent, func(p finding.Finding) bool { return said[p.Text] })...)
+	return sorted(slices.DeleteFunc(problems, func(p finding.Finding) bool {
+		return p.Code == finding.WrongType && d.unknown.Is(p.Node) || d.unknown.InText(p.Field)
+	}))
+}
+
+// sorted puts problems in the order of their lines, and has each once.
+func sorted(problems []finding.Finding) []finding.Finding {
 	slices.SortFunc(problems, func(a, b finding.Finding) int {
 		return cmp.Or(cmp.Compare(a.Source.Line, b.Source.Line), cmp.Compare(a.Field, b.Field),
 			cmp.Compare(a.Text, b.Text))
 	})
 	return slices.Compact(problems)
+}
+
+// comparesQuantity reports whether err is about the zero that stands for a quantity which could not be read.
+// Unread has the keys of those, such as memory, by the block that holds them, such as a container's resources.
+func (d *document) comparesQuantity(at place, err *field.Error, unread map[*yaml.Node][]string) bool {
+	if len(unread) == 0 {
+		return false
+	}
+	steps, _ := at.path.Steps()
+	isNamed := func(key string) bool { return strings.Contains(err.Field+" "+err.Detail, key) }
+	for levels := range len(steps) {
+		if slices.ContainsFunc(unread[d.above(at.path, levels)], isNamed) {
+			return true
+		}
+	}
+	return false
+}
+
+// mayRestOnUnknown reports whether an unknown value could be one that makes err go away.
+func (d *document) mayRestOnUnknown(at place, err *field.Error) bool {
+	switch {
+	case d.unknown.InText(err.Detail) || !at.absent && d.unknown.In(at.node):
+		return true
+	case d.isSecret(): // its keys are known
+		return false
+	case at.absent: // a field beside it often says whether it is needed
+		return slices.ContainsFunc(at.node.Content, d.unknown.Is)
+	case err.Type == field.ErrorTypeForbidden:
+		return slices.ContainsFunc(d.above(at.path, 1).Content, d.unknown.Is)
+	case err.Type == field.ErrorTypeNotFound:
+		return slices.ContainsFunc(d.choices(err), d.unknown.InText)
+	default:
+		return false
+	}
 }
 
 // refusedScalar returns the value that err refuses, unless that is a map or a list.

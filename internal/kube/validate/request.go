@@ -31,6 +31,8 @@ type strategy interface {
 // kind is one version of a built-in or a custom kind.
 type kind interface {
 	strategy() strategy
+	// unapplied returns what only server-side apply refuses in doc, which is valid.
+	unapplied(doc *document) []finding.Finding
 	// decode reads doc and fills in its defaults. It reports what it cannot read, and goes on without it.
 	decode(doc *document) (object, []finding.Finding)
 	// apply returns the live resource that old made, and what applying doc to it gives.
@@ -40,9 +42,16 @@ type kind interface {
 
 // create and update take the steps of rest.BeforeCreate and rest.BeforeUpdate
 // one by one, since those flatten each error to a text that quotes the value.
-func create(k kind, doc *document) []finding.Finding {
+func create(k kind, doc *document) Verdict {
 	obj, unread := k.decode(doc)
-	return doc.problems(unread, createErrors(k, doc.kind, obj))
+	verdict := Verdict{Checked: true, Problems: doc.problems(unread, createErrors(k, doc.kind, obj))}
+	if _, isBuiltin := k.(builtin); isBuiltin && isReadable(unread) {
+		verdict.Dropped = droppedFields(doc, obj)
+	}
+	if len(verdict.Problems) == 0 {
+		verdict.Unapplied = k.unapplied(doc)
+	}
+	return verdict
 }
 
 func createErrors(k kind, gvk schema.GroupVersionKind, obj object) field.ErrorList {
@@ -53,7 +62,7 @@ func createErrors(k kind, gvk schema.GroupVersionKind, obj object) field.ErrorLi
 func update(k kind, old, doc *document) []finding.Finding {
 	live, obj, unread := k.apply(old, doc)
 	if live == nil {
-		return create(k, doc)
+		return create(k, doc).Problems
 	}
 	ctx := receive(k, doc.kind, obj)
 	live.SetName(obj.GetName())

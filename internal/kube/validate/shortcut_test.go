@@ -10,6 +10,7 @@ import (
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
 	"pgregory.net/rapid"
 
+	"github.com/strata-krm/strata/internal/kube/apis"
 	"github.com/strata-krm/strata/internal/testkit"
 )
 
@@ -18,7 +19,7 @@ func TestShortcutsKeepTheVerdict(t *testing.T) {
 	var accepted, refused int
 	testkit.Property(t, func(t *rapid.T) {
 		spec := randomSample(3).Draw(t, "schema")
-		loaded := loadCRD(newDocument(testkit.Node(t, fmt.Sprintf(thingDefinition, spec.schema))))
+		loaded := loadCRD(newDocument(testkit.Node(t, fmt.Sprintf(thingDefinition, spec.schema)), apis.Newest))
 		if loaded.fault != "" {
 			t.Fatalf("the CRD is invalid: %s", loaded.fault)
 		}
@@ -27,7 +28,7 @@ func TestShortcutsKeepTheVerdict(t *testing.T) {
 		long.defaults, long.embedded, long.rules.forNew = long.schema, long.schema, long.rules.strategy
 
 		for _, value := range rapid.SliceOfN(spec.values, 10, 10).Draw(t, "values") {
-			doc := newDocument(testkit.Node(t, fmt.Sprintf(thing, value)))
+			doc := newDocument(testkit.Node(t, fmt.Sprintf(thing, value)), apis.Newest)
 			fields := doc.fields()
 			defaulting.PruneNonNullableNullsWithoutDefaults(fields, long.schema)
 			wantObject, unread := long.read(doc, fields)
@@ -36,7 +37,7 @@ func TestShortcutsKeepTheVerdict(t *testing.T) {
 				t.Fatalf("%s is read as\n%v, want\n%v", value, gotObject, wantObject)
 			}
 			want := doc.problems(unread, createErrors(&long, doc.kind, wantObject))
-			if got := create(short, doc); !slices.Equal(got, want) {
+			if got := create(short, doc).Problems; !slices.Equal(got, want) {
 				t.Fatalf("%s has the problems\n%v, want\n%v", value, got, want)
 			}
 			if len(want) == 0 {

@@ -3,11 +3,12 @@
 // validation. It has no rules of its own, and is the only package that imports
 // Kubernetes' server code.
 //
-// It holds the rules of one Kubernetes version, with its default feature gates.
-// It does not see admission, or what depends on a cluster's settings and other objects.
+// It holds the code of one Kubernetes version, and gives an older one's verdict by that version's
+// default feature gates and fields. It does not see webhooks, or what depends on a cluster's settings.
 package validate
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,27 +18,36 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/kube/apis"
 	"github.com/strata-krm/strata/internal/kube/manifest"
+	"github.com/strata-krm/strata/internal/kube/unknown"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
-// Validator keeps the CRDs of a run, so that each is compiled once however many
+// Validator keeps the CRDs and policies of a run, so that each is compiled once however many
 // clusters have it. It is safe for concurrent use.
 type Validator struct {
-	byNode    sync.Map // *yaml.Node to *definition
-	byContent sync.Map // digest to *definition
+	catalogues []Catalogue
+	byNode     sync.Map // a CRD's node in a release, to *definition
+	byContent  sync.Map // a CRD's digest in a release, to *definition
+	byKind     sync.Map // a kind to its *definition in the catalogues
+	inForce    sync.Map // an object's digest in a release, to a func() runtime.Object
+	policies   sync.Map // a policy and what is unknown to it, to a func() *compiledPolicy
+	reviews    sync.Map // reviewKey to a func() *review
 }
 
-// New returns a Validator. Nothing is prepared before it is needed.
-func New() *Validator { return &Validator{} }
+// New returns a Validator, which looks in catalogues for the kinds that have no CRD.
+// Nothing is prepared before it is needed.
+func New(catalogues ...Catalogue) *Validator { return &Validator{catalogues: catalogues} }
 
 // Server stands for the API server of one cluster. It never changes a resource.
 type Server struct {
 	validator *Validator
+	release   apis.Release
 	crds      map[schema.GroupKind]*yaml.Node
 }
 
-// With returns a server that has the CRDs among items, which must not change afterwards.
+// With returns a server of the newest release that has the CRDs among items, which must not change afterwards.
 // Of several for one kind, the last counts.
 func (v *Validator) With(items []*yaml.RNode) Server {
 	crds := map[schema.GroupKind]*yaml.Node{}
@@ -48,7 +58,13 @@ func (v *Validator) With(items []*yaml.RNode) Server {
 			crds[schema.GroupKind{Group: group, Kind: kind}] = crd
 		}
 	}
-	return Server{v, crds}
+	return Server{v, apis.Newest, crds}
+}
+
+// At returns the server as another release of Kubernetes. Release 0 leaves it as it is.
+func (s Server) At(release apis.Release) Server {
+	s.release = cmp.Or(release, s.release)
+	return s
 }
 
 // Verdict is what the server would answer.
@@ -58,44 +74,64 @@ type Verdict struct {
 	// Problems are sorted by line. The Node of each is its field's value or, if the field is absent,
 	// the nearest value that would hold it.
 	Problems []finding.Finding
+	// Dropped are the fields of a new resource that the server does not store.
+	Dropped []finding.Finding
+	// Unapplied are the problems that a new resource has only if it is sent by server-side apply.
+	Unapplied []finding.Finding
+	// Unknown counts the values that are not known, on which no problem rests.
+	Unknown int
 }
 
-// Schema identifies the CRD that judges a resource, by its content. Servers
+// Schema identifies the release and the CRD that judge a resource. Servers
 // that give a resource equal Schemas give it the same verdict.
-type Schema struct{ definition *definition }
+type Schema struct {
+	release    apis.Release
+	definition *definition
+}
 
-// Schema returns the zero value for a kind that no CRD defines.
+// Schema returns what judges item.
 func (s Server) Schema(item *yaml.RNode) Schema {
-	crd := s.crds[kindOf(item).GroupKind()]
-	if crd == nil {
-		return Schema{}
+	if crd := s.crds[kindOf(item).GroupKind()]; crd != nil {
+		return Schema{s.release, s.definitionOf(crd)}
 	}
-	return Schema{s.validator.definitionOf(crd)}
+	return Schema{s.release, s.validator.catalogued(kindOf(item))}
+}
+
+// HasCRD reports whether one of the server's CRDs defines item's kind.
+func (s Server) HasCRD(item *yaml.RNode) bool { return s.crds[kindOf(item).GroupKind()] != nil }
+
+// isCatalogued reports whether item's schema comes from a catalogue, which does not say if a kind is cluster-scoped.
+func (s Server) isCatalogued(item *yaml.RNode) bool {
+	return !s.HasCRD(item) && s.validator.catalogued(kindOf(item)) != nil
 }
 
 // Create judges item as a new resource, with strict field validation.
 func (s Server) Create(item *yaml.RNode) Verdict {
-	return s.judge(item, func(k kind, doc *document) []finding.Finding {
-		if kindOf(item) == crdKind {
-			return s.validator.definitionLike(item.YNode()).problemsAt(doc)
+	doc := newDocument(item.YNode(), s.release)
+	verdict := s.judge(item, doc, func(k kind) Verdict {
+		if doc.kind == crdKind {
+			return Verdict{Checked: true, Problems: s.definitionLike(item.YNode()).problemsAt(doc)}
 		}
 		return create(k, doc)
 	})
+	verdict.Unapplied = append(unappliedMetadata(doc), verdict.Unapplied...)
+	verdict.Unknown = unknown.Count(item.YNode())
+	return verdict
 }
 
 // Update judges a server-side apply of item over the live resource that old made.
 // A problem that item does not have by itself has the code finding.RefusedUpdate.
 func (s Server) Update(old, item *yaml.RNode) Verdict {
-	return s.judge(item, func(k kind, doc *document) []finding.Finding {
-		oldDoc := newDocument(old.YNode())
+	oldDoc, doc := newDocument(old.YNode(), s.release), newDocument(item.YNode(), s.release)
+	return s.judge(item, doc, func(k kind) Verdict {
 		problems := update(k, oldDoc, doc)
 		if len(problems) == 0 {
-			return nil
+			return Verdict{Checked: true}
 		}
 		own := s.Create(item).Problems
 		// A custom resource may have been created under an earlier CRD.
 		if _, isBuiltin := k.(builtin); isBuiltin && mends(s.Create(old).Problems, own) {
-			return own // old never became live
+			return Verdict{Checked: true, Problems: own} // old never became live
 		}
 		if len(own) > 0 { // the rules for an update word some faults in another way
 			own = append(own, update(k, doc, doc)...)
@@ -112,7 +148,7 @@ func (s Server) Update(old, item *yaml.RNode) Verdict {
 				problems[i].Text += "; server-side apply keeps a null, so leave the field out"
 			}
 		}
-		return problems
+		return Verdict{Checked: true, Problems: problems}
 	})
 }
 
@@ -125,29 +161,39 @@ func mends(before, after []finding.Finding) bool {
 	})
 }
 
-func (s Server) judge(item *yaml.RNode, request func(kind, *document) []finding.Finding) (verdict Verdict) {
-	doc := newDocument(item.YNode())
+// judge runs request under the release's feature gates, if there is a schema for item.
+func (s Server) judge(item *yaml.RNode, doc *document, request func(kind) Verdict) (verdict Verdict) {
+	defer gates.hold(s.release)()
 	defer func() {
 		if cause := recover(); cause != nil {
-			text := "Kubernetes' validation failed on this resource"
-			if !doc.isSecret() {
-				text += fmt.Sprintf(": %v", cause)
-			}
-			verdict = Verdict{Problems: []finding.Finding{doc.root.problem(finding.ValidatorFault, text)}}
+			verdict = Verdict{Problems: []finding.Finding{doc.failure(cause)}}
 		}
 	}()
-	if k, found := builtinKind(kindOf(item)); found {
-		return Verdict{Checked: true, Problems: request(k, doc)}
-	}
-	crd := s.Schema(item).definition
-	if crd == nil {
-		return Verdict{}
-	}
-	k, refusal := crd.kindFor(doc)
+	k, refusal := s.kindFor(item, doc)
 	if k == nil {
 		return refusal
 	}
-	return Verdict{Checked: true, Problems: request(k, doc)}
+	return request(k)
+}
+
+// kindFor returns the kind that judges item or, if there is none, the verdict.
+func (s Server) kindFor(item *yaml.RNode, doc *document) (kind, Verdict) {
+	if k, found := builtinKind(doc.kind); found {
+		return k, Verdict{}
+	}
+	if crd := s.Schema(item).definition; crd != nil {
+		return crd.kindFor(doc)
+	}
+	return nil, Verdict{}
+}
+
+// failure is the problem that stands for a panic.
+func (d *document) failure(cause any) finding.Finding {
+	text := "Kubernetes' validation failed on this resource"
+	if !d.isSecret() {
+		text += fmt.Sprintf(": %v", cause)
+	}
+	return d.root.problem(finding.ValidatorFault, text)
 }
 
 func kindOf(item *yaml.RNode) schema.GroupVersionKind {

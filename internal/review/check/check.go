@@ -14,6 +14,7 @@ import (
 	"github.com/strata-krm/strata/internal/bundle"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/model"
+	"github.com/strata-krm/strata/internal/report/view"
 	"github.com/strata-krm/strata/internal/review/check/history"
 	"github.com/strata-krm/strata/internal/review/check/rules"
 )
@@ -38,6 +39,9 @@ func (c *Checker) AfterStages(items []*yaml.RNode, record *filters.Record, whole
 	if whole {
 		outcome = in.Run(c.Rules, in.Deployed)
 		noteUnchecked(record, outcome.Unchecked)
+		if count := sum(outcome.Unknown); count > 0 {
+			record.Notes = append(record.Notes, finding.Finding{Text: "unchecked: " + view.Count(count, "unknown value")})
+		}
 	} else {
 		outcome.Findings = in.RunOwn()
 	}

@@ -15,7 +15,9 @@ import (
 type Report struct {
 	Findings  []finding.Folded `json:"findings"`
 	Unchecked []Unchecked      `json:"unchecked"`
-	// Notes say what charts would ask the cluster.
+	// UnknownValues counts the values that were not judged since they are not known, as encrypted ones are.
+	UnknownValues int `json:"unknownValues,omitempty"`
+	// Notes say what charts and admission would ask the cluster.
 	Notes    []finding.Folded `json:"notes,omitempty"`
 	Accepted int              `json:"accepted"`
 	// Resources counts a resource once, however many clusters get it. The unchecked are among them.
@@ -65,6 +67,9 @@ func (r Report) Summary() string {
 	}
 	if unchecked > 0 {
 		summary += fmt.Sprintf("; %d unchecked", unchecked)
+	}
+	if r.UnknownValues > 0 {
+		summary += "; " + view.Count(r.UnknownValues, "unknown value")
 	}
 	return summary
 }

@@ -28,6 +28,7 @@ type Survey struct {
 	displayNames              map[string]string
 	resources                 map[filters.ID]bool
 	unchecked                 map[apiKind]uncheckedKind
+	unknown                   map[finding.ID]int
 	clusters                  int
 	incomplete, strict        bool
 	commands                  []string
@@ -48,6 +49,7 @@ func (c *Checker) NewSurvey(set *nodes.Set) *Survey {
 		checker: c, nodes: set, findings: finding.Fold{ByCause: true},
 		notes: finding.Fold{ByCause: true}, accepted: finding.Fold{ByCause: true},
 		displayNames: map[string]string{}, resources: map[filters.ID]bool{}, unchecked: map[apiKind]uncheckedKind{},
+		unknown: map[finding.ID]int{},
 	}
 }
 
@@ -99,6 +101,9 @@ func (s *Survey) add(result *bundle.Result, clusters []model.Cluster) {
 	}
 	for _, r := range outcome.Unchecked {
 		s.addUnchecked(r, names)
+	}
+	for id, count := range outcome.Unknown {
+		s.unknown[id] = max(s.unknown[id], count)
 	}
 }
 
@@ -178,6 +183,7 @@ func (s *Survey) Report() Report {
 		DisplayNames: s.displayNames,
 		Incomplete:   s.incomplete, Commands: s.commands, Strict: s.strict,
 	}
+	report.UnknownValues = sum(s.unknown)
 	for kind, same := range s.unchecked {
 		report.Unchecked = append(report.Unchecked,
 			Unchecked{kind.apiVersion, kind.kind, len(same.resources), sortedKeys(same.clusters)})
@@ -186,6 +192,13 @@ func (s *Survey) Report() Report {
 		return cmp.Or(cmp.Compare(a.APIVersion, b.APIVersion), cmp.Compare(a.Kind, b.Kind))
 	})
 	return report
+}
+
+func sum(counts map[finding.ID]int) (total int) {
+	for _, count := range counts {
+		total += count
+	}
+	return total
 }
 
 // sortedKeys never returns nil, which JSON would write as null.

@@ -89,3 +89,53 @@ a kind with no CRD is unchecked:
   {apiVersion: example.com/v1, kind: Other, metadata: {name: a}}
 a Namespace names a level of pod security:
   {apiVersion: v1, kind: Namespace, metadata: {name: a, labels: {pod-security.kubernetes.io/enforce: basline}}}
+a quantity that cannot be read is one fault:
+  apiVersion: v1
+  kind: PersistentVolumeClaim
+  metadata: {name: a}
+  spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 5GiB}}}
+nothing is compared with such a quantity, and the others still are:
+  apiVersion: v1
+  kind: Pod
+  metadata: {name: a}
+  spec:
+    containers:
+    - {name: a, image: a, resources: {requests: {memory: 1Gi, cpu: 2}, limits: {memory: 2GB, cpu: 1}}}
+    - {name: b, image: b, resources: {requests: {memory: 2Gi}, limits: {memory: 1Gi}}}
+what only server-side apply refuses:
+  apiVersion: v1
+  kind: Pod
+  metadata:
+    generateName: a-
+    uid: 11111111-1111-1111-1111-111111111111
+    managedFields: [{manager: kubectl}]
+  spec:
+    containers:
+    - name: a
+      image: a
+      env: [{name: A}, {name: A}]
+      ports: [{containerPort: 53}, {containerPort: 53, protocol: UDP}, {containerPort: 53, protocol: TCP}]
+an encrypted Secret has known keys and unknown values:
+  apiVersion: v1
+  kind: Secret
+  metadata: {name: a, labels: {bad key: "ENC[AES256_GCM,data:AA,type:str]"}}
+  type: kubernetes.io/tls
+  data: {tls.crt: "ENC[AES256_GCM,data:AA,type:str]"}
+  sops: {mac: "ENC[AES256_GCM,data:AA,type:str]"}
+ciphertext that nothing would decrypt:
+  {apiVersion: v1, kind: Secret, metadata: {name: a}, data: {a: "ENC[AES256_GCM,data:AA,type:str]"}}
+nothing that rests on an unknown value is judged:
+  apiVersion: v1
+  kind: Pod
+  metadata: {name: a, labels: {host: -strataunknownvalue}}
+  spec:
+    hostNetwork: strataunknownvalue
+    restartPolicy: Sometimes
+    dnsPolcy: strataunknownvalue
+    volumes: [{name: strataunknownvalue, emptyDir: {}}]
+    containers:
+    - name: a
+      image: a
+      ports: [{containerPort: strataunknownvalue}]
+      resources: {requests: {memory: 1Gi}, limits: {memory: strataunknownvalue}}
+      volumeMounts: [{name: data, mountPath: /data}]

@@ -17,6 +17,10 @@ type Options struct {
 	Namespace string
 	// Existing are the objects that the clusters have already, CRDs among them. They are not checked.
 	Existing []*yaml.RNode
+	// Catalogues have schemas for the kinds that have no CRD.
+	Catalogues []validate.Catalogue
+	// RequireSchemas makes an error of a resource that has no schema.
+	RequireSchemas bool
 }
 
 // Checker is what the clusters of a run share. It remembers each verdict, so that a resource
@@ -33,5 +37,5 @@ type Checker struct {
 
 // NewChecker returns a Checker with all rules. Nothing is prepared before it is needed.
 func NewChecker(options Options) *Checker {
-	return &Checker{Options: options, Rules: All(), validator: validate.New()}
+	return &Checker{Options: options, Rules: All(), validator: validate.New(options.Catalogues...)}
 }

@@ -6,14 +6,24 @@ import "github.com/strata-krm/strata/internal/finding"
 func serverCodes() []Rule {
 	return []Rule{{
 		Code: finding.UnknownField, Severity: finding.Error,
-		Doc: "A resource has a field that its kind does not have, such as `livenesProbe`. `kubectl` refuses it, " +
-			"and a client that does not ask for strict validation loses it in silence",
+		Doc: "A resource has a field that its kind does not have, such as `livenesProbe`, or that came after the " +
+			"cluster's version. `kubectl` refuses it, and a client that does not ask for strict validation loses " +
+			"it in silence",
 		Remedy: "Take the suggested name, or mend the indentation. Accept it if the field is newer than Strata",
 	}, {
 		Code: finding.WrongType, Severity: finding.Error,
 		Doc: "A value cannot be read as its field's type, such as `replicas: \"2\"`, or `value: true` for a " +
 			"variable",
 		Remedy: "Add or remove the quotes, as the message says",
+	}, {
+		Code: finding.DroppedField, Severity: finding.Warning,
+		Doc: "The server takes the resource and does not store one of its fields, mostly since the field's feature " +
+			"gate is off in the cluster's version, as that of `hostUsers` is in 1.31",
+		Remedy: "Remove the field. Accept it if the cluster turns the gate on",
+	}, {
+		Code: finding.NoSchema, Severity: finding.Error, Varies: "error, with `--require-schemas`",
+		Doc:    "A resource cannot be checked, since there is no schema for its kind",
+		Remedy: "Give its CRD, or a catalogue that has it, with `--crds`",
 	}, {
 		Code: finding.UnservedAPI, Severity: finding.Error,
 		Doc: "The cluster's version, or the CRD, does not serve this API version or kind, such as `policy/v1beta1` " +
@@ -22,7 +32,8 @@ func serverCodes() []Rule {
 			"`--api-versions`",
 	}, {
 		Code: finding.InvalidCRD, Severity: finding.Error,
-		Doc:    "A custom resource cannot be created, since the API server would refuse its CRD",
+		Doc: "A custom resource cannot be created, since the API server would refuse its CRD; or the " +
+			"catalogue's file for its kind cannot be read",
 		Remedy: "Mend the CRD's field that the message names",
 	}, {
 		Code: finding.RefusedUpdate, Severity: finding.Error,

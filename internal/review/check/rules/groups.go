@@ -6,6 +6,8 @@ import "slices"
 func Groups() []Group {
 	return []Group{
 		{"The API server's verdict", slices.Concat([]Rule{invalidField()}, serverCodes(), unrenderedCodes())},
+		{"Will it install?", []Rule{serverSideApply()}},
+		{"Will pods be made?", admissionRules()},
 		{"Is it wired?", []Rule{
 			missingTarget(),
 			missingKey(),

@@ -12,6 +12,7 @@ import (
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/krm/host"
 	"github.com/strata-krm/strata/internal/kube/kinds"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/kube/validate"
 	"github.com/strata-krm/strata/internal/model"
 	"github.com/strata-krm/strata/internal/review/check/history"
@@ -39,6 +40,9 @@ type Inspection struct {
 	pods       func() *labelled
 	namespaces func() namespaces
 	operated   func() map[finding.ID]bool
+
+	admission    func() validate.Admission
+	holdsUnknown func() map[finding.ID]*Resource
 }
 
 // Resource is an object of the cluster.
@@ -64,6 +68,7 @@ func (c *Checker) Inspect(result *bundle.Result, cluster model.Cluster) *Inspect
 	in := &Inspection{
 		Checker: c, Cluster: cluster, Result: result, History: history.Of(result.Record), served: c.servedBy(cluster),
 	}
+	var localCRDs []*yaml.RNode // given for their schemas, and not deployed
 	for i := range result.Bundles {
 		b := &result.Bundles[i]
 		if b.Err != nil {
@@ -72,6 +77,8 @@ func (c *Checker) Inspect(result *bundle.Result, cluster model.Cluster) *Inspect
 		for _, item := range b.Items {
 			if filters.IsResource(item) && !host.IsConfig(item) && !host.IsCarrier(item) {
 				in.Deployed = append(in.Deployed, &Resource{Item: item, ID: filters.IDOf(item), Bundle: b})
+			} else if manifest.IsCRD(item) {
+				localCRDs = append(localCRDs, item)
 			}
 		}
 	}
@@ -79,8 +86,8 @@ func (c *Checker) Inspect(result *bundle.Result, cluster model.Cluster) *Inspect
 	for _, item := range c.Options.Existing {
 		in.Objects = append(in.Objects, &Resource{Item: item, ID: filters.IDOf(item)})
 	}
-	items := slices.Concat(c.Options.Existing, itemsOf(in.Deployed)) // a bundle's CRD beats one that exists
-	in.Server, in.scopes = c.validator.With(items), kinds.ScopesOf(items)
+	items := slices.Concat(localCRDs, c.Options.Existing, itemsOf(in.Deployed)) // a bundle's CRD beats one that exists
+	in.Server, in.scopes = c.validator.With(items).At(in.served.release), kinds.ScopesOf(items)
 	for _, r := range in.Objects {
 		if !in.scopes.ClusterScoped(r.ID.Group, r.ID.Kind) {
 			r.Namespace = cmp.Or(r.ID.Namespace, c.Options.Namespace)
@@ -89,6 +96,7 @@ func (c *Checker) Inspect(result *bundle.Result, cluster model.Cluster) *Inspect
 	in.byKind, in.byItem = sync.OnceValue(in.indexKinds), sync.OnceValue(in.indexItems)
 	in.targets, in.pods = sync.OnceValue(in.indexTargets), sync.OnceValue(in.indexPods)
 	in.namespaces, in.operated = sync.OnceValue(in.indexNamespaces), sync.OnceValue(in.indexOperated)
+	in.admission, in.holdsUnknown = sync.OnceValue(in.newAdmission), sync.OnceValue(in.indexUnknown)
 	return in
 }
 

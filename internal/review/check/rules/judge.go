@@ -11,6 +11,7 @@ import (
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/kube/apis"
 	"github.com/strata-krm/strata/internal/kube/manifest"
+	"github.com/strata-krm/strata/internal/kube/unknown"
 	"github.com/strata-krm/strata/internal/kube/validate"
 	"github.com/strata-krm/strata/internal/model"
 	"github.com/strata-krm/strata/internal/sys/parallel"
@@ -25,19 +26,22 @@ type verdictKey struct {
 
 // judge returns the server's verdict on item. Its problems have no node and no line, since equal resources share them.
 func (in *Inspection) judge(item *yaml.RNode) validate.Verdict {
-	schema := in.Server.Schema(item)
-	if schema == (validate.Schema{}) { // a CRD says for itself which versions it serves
+	if !in.Server.HasCRD(item) { // a CRD says for itself which versions it serves
 		if why := in.served.refusal(item); why != "" {
 			unserved := finding.Finding{Code: finding.UnservedAPI, Field: "apiVersion", Text: why, Cause: why}
+			if unknown.Of(item.YNode()).InText(why) {
+				return validate.Verdict{Unknown: unknown.Count(item.YNode())}
+			}
 			return validate.Verdict{Problems: []finding.Finding{unserved}}
 		}
 	}
-	key := verdictKey{tree.DigestOf(item.YNode()), schema}
+	key := verdictKey{tree.DigestOf(item.YNode()), in.Server.Schema(item)}
 	shared, _ := in.verdicts.LoadOrStore(key, sync.OnceValue(func() validate.Verdict {
 		verdict := in.Server.Create(item)
-		verdict.Problems = slices.Clone(verdict.Problems)
-		for i := range verdict.Problems {
-			verdict.Problems[i].Node, verdict.Problems[i].Source.Line = nil, 0
+		for _, list := range [][]finding.Finding{verdict.Problems, verdict.Dropped, verdict.Unapplied} {
+			for i := range list {
+				list[i].Node, list[i].Source.Line = nil, 0
+			}
 		}
 		return verdict
 	}))

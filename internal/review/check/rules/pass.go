@@ -28,6 +28,8 @@ type Outcome struct {
 	Findings []finding.Finding
 	// Unchecked are the resources that have no schema.
 	Unchecked []*Resource
+	// Unknown counts the values that are not known, for each resource that has some.
+	Unknown map[finding.ID]int
 	// Fired are the rules that have found something.
 	Fired []Rule
 }
@@ -48,6 +50,9 @@ func (in *Inspection) Run(rules []Rule, resources []*Resource) (all Outcome) {
 		}
 		all.Findings = append(all.Findings, outcome.Findings...)
 		all.Unchecked = append(all.Unchecked, outcome.Unchecked...)
+		if outcome.Unknown != nil {
+			all.Unknown = outcome.Unknown
+		}
 	}
 	secrets := secret.Of(in.Result.Record.Secrets(itemsOf(in.Deployed))...)
 	for i, found := range all.Findings {
@@ -60,8 +65,16 @@ func (in *Inspection) newPass(rule Rule, resources []*Resource) *Pass {
 	return &Pass{Inspection: in, Resources: resources, rule: rule, locators: map[*Resource]*history.Locator{}}
 }
 
-// Report adds a finding. It gets the rule's code and severity unless it has its own.
+// Report adds a finding, unless it rests on a value that is not known.
+// It gets the rule's code and severity unless it has its own.
 func (p *Pass) Report(found finding.Finding) {
+	if !p.restsOnUnknown(found) {
+		p.add(found)
+	}
+}
+
+// add is Report for the API server's findings, whose code knows better what each rests on.
+func (p *Pass) add(found finding.Finding) {
 	found.Code, found.Severity = cmp.Or(found.Code, p.rule.Code), cmp.Or(found.Severity, p.rule.Severity)
 	p.outcome.Findings = append(p.outcome.Findings, found)
 }

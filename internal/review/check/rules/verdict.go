@@ -9,6 +9,8 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/kube/manifest"
+	"github.com/strata-krm/strata/internal/kube/validate"
 	"github.com/strata-krm/strata/internal/review/check/history"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
@@ -24,19 +26,43 @@ func invalidField() Rule {
 	}
 }
 
+// problemsOf returns all that a verdict on r holds. Those with no severity are errors.
+func problemsOf(r *Resource, verdict validate.Verdict) []finding.Finding {
+	problems := slices.Concat(verdict.Problems, asApplied(r, verdict.Unapplied))
+	for _, dropped := range verdict.Dropped {
+		dropped.Severity = finding.Warning
+		problems = append(problems, dropped)
+	}
+	return problems
+}
+
 func reportRefusals(p *Pass) {
+	p.outcome.Unknown = map[finding.ID]int{}
 	for i, verdict := range p.judgeAll(itemsOf(p.Resources)) {
 		r := p.Resources[i]
 		if !verdict.Checked && len(verdict.Problems) == 0 {
 			p.outcome.Unchecked = append(p.outcome.Unchecked, r)
+			requireSchema(p, r)
 		}
-		for _, refusal := range p.refusals(r, verdict.Problems) {
+		if verdict.Unknown > 0 {
+			p.outcome.Unknown[r.ID] = verdict.Unknown
+		}
+		for _, refusal := range p.refusals(r, problemsOf(r, verdict)) {
 			// What a copy inherits is said of its original.
 			if original := p.byItem()[p.History.OriginalOf(r.Item)]; refusal.brought || original == nil ||
 				original.Bundle.Hidden {
-				p.Report(refusal.Finding)
+				p.add(refusal.Finding)
 			}
 		}
+	}
+}
+
+func requireSchema(p *Pass, r *Resource) {
+	if p.Options.RequireSchemas {
+		found := p.AtPath(r, "kind", "there is no schema for %s %s; --crds adds CRDs or a catalogue",
+			manifest.APIVersion(r.Item), r.ID.Kind)
+		found.Code, found.Target = finding.NoSchema, finding.ID{Group: r.ID.Group, Kind: r.ID.Kind}
+		p.Report(found)
 	}
 }
 
@@ -45,10 +71,11 @@ func reportOwnRefusals(p *Pass) {
 		return !slices.ContainsFunc(p.History.Recent(r.Item), history.IsOwn)
 	}))
 	for i, verdict := range p.judgeAll(itemsOf(suspects)) {
-		for _, refusal := range p.refusals(suspects[i], verdict.Problems) {
+		for _, refusal := range p.refusals(suspects[i], problemsOf(suspects[i], verdict)) {
 			switch {
 			case !refusal.brought || refusal.Code == finding.InvalidCRD || refusal.Code == finding.ValidatorFault:
 				continue
+			case refusal.Code == finding.DroppedField || refusal.Code == finding.ServerSideApply:
 			case refusal.Code == finding.UnknownField || refusal.Code == finding.Placeholder:
 				// The field may be newer than Strata, and a later tool may fill the placeholder in.
 				refusal.Severity = finding.Warning
@@ -57,7 +84,7 @@ func reportOwnRefusals(p *Pass) {
 			default:
 				refusal.Text += "; the API server would refuse this"
 			}
-			p.Report(refusal.Finding)
+			p.add(refusal.Finding)
 		}
 	}
 }
@@ -79,7 +106,7 @@ func (p *Pass) refusals(r *Resource, problems []finding.Finding) []refusal {
 	brought := map[finding.Finding]bool{}
 	if len(own) > 0 {
 		before = p.History.Before(r.Item, history.IsOwn)
-		for _, problem := range p.newProblems(problems, before, own) {
+		for _, problem := range p.newProblems(r, problems, before, own) {
 			brought[problem] = true
 		}
 	}
@@ -103,7 +130,9 @@ func (p *Pass) refusals(r *Resource, problems []finding.Finding) []refusal {
 
 // newProblems returns the problems that before, which may be nil, was free of. A field that changes left alone
 // has the same problem under another text too, since a text may quote what Strata changes, such as a variant's name.
-func (p *Pass) newProblems(problems []finding.Finding, before *yaml.RNode, changes []filters.Change) []finding.Finding {
+func (p *Pass) newProblems(
+	r *Resource, problems []finding.Finding, before *yaml.RNode, changes []filters.Change,
+) []finding.Finding {
 	if before == nil {
 		return problems
 	}
@@ -115,12 +144,11 @@ func (p *Pass) newProblems(problems []finding.Finding, before *yaml.RNode, chang
 			others = append(others, problem)
 		}
 	}
-	place := func(f finding.Finding) finding.Finding { return finding.Finding{Code: f.Code, Field: f.Field} }
 	placeAndText := func(f finding.Finding) finding.Finding {
 		return finding.Finding{Code: f.Code, Field: f.Field, Text: f.Text}
 	}
-	earlier := p.judge(before).Problems
-	return append(Less(others, earlier, place), Less(edited, Less(earlier, others, place), placeAndText)...)
+	earlier := problemsOf(r, p.judge(before))
+	return append(Less(others, earlier, codeAndField), Less(edited, Less(earlier, others, codeAndField), placeAndText)...)
 }
 
 // hintAtMisspeltElement explains a field that is missing from an element which a patch has added,
@@ -154,7 +182,7 @@ func withAdvice(problem finding.Finding, value *yaml.Node, steps []tree.Step) fi
 	id := problem.Resource
 	isStore := id.Group == "" && (id.Kind == "ConfigMap" || id.Kind == "Secret")
 	switch {
-	case problem.Code == finding.UnknownField || problem.Code == finding.UnservedAPI:
+	case problem.Code == finding.UnknownField || problem.Code == finding.UnservedAPI || problem.Severity != "":
 	case problem.Code == finding.Placeholder || strings.Contains(tree.Text(value), "${"):
 		problem.Code = finding.Placeholder
 		problem.Text += "; it holds ${, so accept this if a later tool fills it in"

@@ -1,0 +1,32 @@
+package rules
+
+import (
+	"github.com/strata-krm/strata/internal/finding"
+)
+
+// serverSideApply is given by invalidField, which has the server's verdict at hand.
+func serverSideApply() Rule {
+	return Rule{
+		Code: finding.ServerSideApply, Severity: finding.Warning,
+		Varies: "error if the deployer applies server-side, else warning",
+		Doc: "A resource could be created, but server-side apply refuses it: a variable or a port is listed twice, " +
+			"a custom resource has a null, or the metadata has a `uid`, `managedFields` or only a `generateName`",
+		Remedy: "Remove the repeated element or the field. Helm 4, Fleet and Flux apply server-side",
+	}
+}
+
+// asApplied rates what only server-side apply refuses by how r's deployer sends it.
+func asApplied(r *Resource, unapplied []finding.Finding) (rated []finding.Finding) {
+	// Argo CD creates such a hook, however it applies the rest.
+	isCreated := r.Get("metadata", "name") == nil && r.Get("metadata", "annotations", "argocd.argoproj.io/hook") != nil
+	if isCreated {
+		return nil
+	}
+	for _, found := range unapplied {
+		if found.Severity = finding.Warning; r.Bundle.Lifecycle.ServerSide {
+			found.Severity = finding.Error
+		}
+		rated = append(rated, found)
+	}
+	return rated
+}

@@ -93,7 +93,7 @@ func (b *bundle) patchItem(l layer, item *yaml.RNode, document *yaml.Node) error
 		return at.Locate(id, err)
 	}
 	for _, warning := range result.Warnings {
-		b.Record.Warn(at.At(warning.Source.Line).Messagef(id, string(warning.Field), "%s",
+		b.Record.Warn(at.At(warning.Source.Line).Messagef(id, warning.Field, "%s",
 			warning.Text).WithCode(finding.SuspectPatch))
 	}
 	for _, departure := range result.UnlikeKubectl {

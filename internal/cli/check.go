@@ -11,10 +11,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/bundle"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/kube/nodes"
 	"github.com/strata-krm/strata/internal/model"
+	"github.com/strata-krm/strata/internal/render"
 	"github.com/strata-krm/strata/internal/review/check"
 	"github.com/strata-krm/strata/internal/sys/parallel"
 )
@@ -52,7 +52,7 @@ With - it reads a stream of manifests from standard input.`,
 }
 
 // newChecker returns a checker for the clusters of options.
-func newChecker(options bundle.Options) *check.Checker {
+func newChecker(options render.Options) *check.Checker {
 	return check.New(check.Options{
 		KubeVersion: options.KubeVersion, APIVersions: options.APIVersions, Namespace: options.Namespace,
 		Existing: slices.Concat(options.Definitions, options.Inventory.Objects),
@@ -91,12 +91,12 @@ func (f *checkFlags) check(command *cobra.Command, dir string) (check.Report, er
 		f.lookup = cluster.Snapshot(command.Context())
 	}
 	var survey *check.Survey
-	f.adjust = func(options *bundle.Options) {
+	f.adjust = func(options *render.Options) {
 		// The survey judges Strata's own changes with the rest, so that an invalid one hides nothing.
-		options.Check, options.Thorough = nil, true
+		options.Check = nil
 		survey = newChecker(*options).NewSurvey(set)
 	}
-	add := func(result *bundle.Result, clusters []model.Cluster) { survey.Add(result, clusters) }
+	add := func(result *render.Result, clusters []model.Cluster) { survey.Add(result, clusters) }
 	if dir == "-" {
 		err = f.renderAllOfStream(command.InOrStdin(), add)
 	} else {
@@ -108,7 +108,7 @@ func (f *checkFlags) check(command *cobra.Command, dir string) (check.Report, er
 	return survey.Report(), nil
 }
 
-func (f *checkFlags) renderAll(dir string, done func(*bundle.Result, []model.Cluster)) error {
+func (f *checkFlags) renderAll(dir string, done func(*render.Result, []model.Cluster)) error {
 	repo, err := f.open(dir, f.nodesFile)
 	if err != nil {
 		return err
@@ -122,13 +122,13 @@ func (f *checkFlags) renderAll(dir string, done func(*bundle.Result, []model.Clu
 }
 
 // renderAllOfStream renders one stream for each cluster, as the configs in it may give each its own overlays.
-func (f *checkFlags) renderAllOfStream(stdin io.Reader, done func(*bundle.Result, []model.Cluster)) error {
+func (f *checkFlags) renderAllOfStream(stdin io.Reader, done func(*render.Result, []model.Cluster)) error {
 	options, err := f.options("-")
 	if err != nil {
 		return err
 	}
 	if len(options.Inventory.Clusters) == 0 {
-		done(bundle.RenderStream(stdin, nil, options), []model.Cluster{{}})
+		done(render.Stream(stdin, nil, options), []model.Cluster{{}})
 		return nil
 	}
 	chosen, err := f.choose(options.Inventory.Clusters)
@@ -142,7 +142,7 @@ func (f *checkFlags) renderAllOfStream(stdin io.Reader, done func(*bundle.Result
 	parallel.Each(len(chosen), func(i int) {
 		own := options
 		own.Budget = options.Budget.Fresh()
-		done(bundle.RenderStream(bytes.NewReader(text), &chosen[i], own), chosen[i:i+1])
+		done(render.Stream(bytes.NewReader(text), &chosen[i], own), chosen[i:i+1])
 	})
 	return nil
 }

@@ -8,8 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/bundle"
+	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/model"
+	"github.com/strata-krm/strata/internal/render"
 	"github.com/strata-krm/strata/internal/review/diff"
 )
 
@@ -97,14 +98,14 @@ func (f *diffFlags) compare(command *cobra.Command, args []string) (*diff.Report
 	}
 
 	var warnings warningTally
-	var faults tally
-	old.Rendered = func(result *bundle.Result, clusters []model.Cluster) {
+	var faults, oldFaults tally
+	old.Rendered = func(result *render.Result, clusters []model.Cluster) {
 		verdict := filters.Messages(result.Record.Verdict()) // the old side's warnings are past, even in strict mode
-		faults.add(slices.DeleteFunc(filters.Messages(result.Err), func(fault filters.Message) bool {
+		oldFaults.add(slices.DeleteFunc(filters.Messages(result.Err), func(fault filters.Message) bool {
 			return slices.Contains(verdict, fault)
 		}), clusters)
 	}
-	current.Rendered = func(result *bundle.Result, clusters []model.Cluster) {
+	current.Rendered = func(result *render.Result, clusters []model.Cluster) {
 		warnings.add(result.Record, clusters)
 		faults.add(filters.Messages(result.Err), clusters)
 	}
@@ -113,7 +114,13 @@ func (f *diffFlags) compare(command *cobra.Command, args []string) (*diff.Report
 		return nil, err
 	}
 	warnings.print(command.ErrOrStderr(), report.Clusters)
-	return &report, faults.err(report.Clusters)
+	err = faults.err(report.Clusters)
+	for _, fault := range finding.Split(oldFaults.err(report.Clusters)) {
+		if !slices.Contains(finding.Split(err), fault) {
+			err = errors.Join(err, old.Relabel(fault))
+		}
+	}
+	return &report, err
 }
 
 func longer(a, b []model.Cluster) []model.Cluster {

@@ -8,10 +8,10 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/bundle"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/kube/nodes"
 	"github.com/strata-krm/strata/internal/model"
+	"github.com/strata-krm/strata/internal/render"
 	"github.com/strata-krm/strata/internal/review/explain"
 	"github.com/strata-krm/strata/internal/review/fielddiff"
 	"github.com/strata-krm/strata/internal/yaml/structs"
@@ -62,7 +62,7 @@ With - it reads a stream of manifests.`,
 }
 
 // question turns a cluster's render into a report. With an error, the report may be nil.
-type question func(*bundle.Result, model.Cluster) (report, error)
+type question func(*render.Result, model.Cluster) (report, error)
 
 func (f *explainFlags) run(command *cobra.Command, dir string) error {
 	result, answer, err := f.answer(command, dir)
@@ -78,7 +78,7 @@ func (f *explainFlags) run(command *cobra.Command, dir string) error {
 }
 
 // answer renders one cluster, and asks the question of the flags. With an error, either result may be nil.
-func (f *explainFlags) answer(command *cobra.Command, dir string) (*bundle.Result, report, error) {
+func (f *explainFlags) answer(command *cobra.Command, dir string) (*render.Result, report, error) {
 	ask, err := f.question()
 	if err != nil {
 		return nil, nil, err
@@ -120,13 +120,13 @@ func (f *explainFlags) question() (question, error) {
 	case f.nodesFile != "":
 		return f.aboutNodes()
 	default:
-		return func(result *bundle.Result, cluster model.Cluster) (report, error) {
+		return func(result *render.Result, cluster model.Cluster) (report, error) {
 			return explain.Cluster(result, cluster), nil
 		}, nil
 	}
 }
 
-func (f *explainFlags) aboutValues(result *bundle.Result, _ model.Cluster) (report, error) {
+func (f *explainFlags) aboutValues(result *render.Result, _ model.Cluster) (report, error) {
 	values, err := explain.Values(result, f.key, f.output.showSecrets)
 	if err != nil && len(values.Charts) == 0 {
 		return nil, err
@@ -139,7 +139,7 @@ func (f *explainFlags) aboutResource() (question, error) {
 	if !ok {
 		return nil, usageErrorf("--resource %q is not KIND/NAME or KIND/NAMESPACE/NAME", f.resource)
 	}
-	return func(result *bundle.Result, _ model.Cluster) (report, error) {
+	return func(result *render.Result, _ model.Cluster) (report, error) {
 		history, err := explain.Resource(result, id, f.output.showSecrets)
 		if err != nil {
 			return nil, err
@@ -168,7 +168,7 @@ func (f *explainFlags) aboutNode() (question, error) {
 		}
 		node.Labels = labels.Merge(node.Labels, given)
 	}
-	return func(result *bundle.Result, _ model.Cluster) (report, error) {
+	return func(result *render.Result, _ model.Cluster) (report, error) {
 		choices, err := explain.Node(result.Record, node, f.output.showSecrets)
 		if err != nil || result.Err != nil && len(choices.DaemonSets) == 0 {
 			return nil, err
@@ -179,7 +179,7 @@ func (f *explainFlags) aboutNode() (question, error) {
 
 func (f *explainFlags) aboutNodes() (question, error) {
 	set, err := readNodes(f.nodesFile)
-	return func(result *bundle.Result, _ model.Cluster) (report, error) {
+	return func(result *render.Result, _ model.Cluster) (report, error) {
 		tables, err := explain.Nodes(result, set)
 		switch {
 		case err != nil || result.Err != nil && len(tables.DaemonSets) == 0:

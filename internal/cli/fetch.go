@@ -89,8 +89,8 @@ func (f *fetchFlags) run(command *cobra.Command, dir string) error {
 	if err != nil {
 		return err
 	}
-	if err = current.Repository.LoadCharts(current.Clusters); old.Repository != nil {
-		err = errors.Join(err, old.Repository.LoadCharts(old.Clusters))
+	if err = current.Repository.Fetch(current.Clusters); old.Repository != nil {
+		err = errors.Join(err, old.Repository.Fetch(old.Clusters))
 	}
 	err = errors.Join(err, fetcher.Save())
 	charts, sources := fetcher.Used()

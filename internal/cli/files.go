@@ -35,7 +35,7 @@ func (f *repoFlags) readInventory(dir string, budget *yamlio.Budget) (_ fleetapi
 		return err
 	})
 	inventory := reader.Inventory()
-	if err == nil && len(f.clusters) > 0 && len(inventory.Clusters) == 0 {
+	if err == nil && len(f.clusters) > 0 && len(inventory.Clusters) == 0 && (f.sourceFlag() == "" || len(inventory.Objects) == 0) {
 		text := "there is no Cluster in this file"
 		if len(f.clusters) > 1 || !isFile(f.clusters[0]) {
 			text = "there is no Cluster here; `kubectl get clusters.fleet.cattle.io -A -o yaml` prints them"
@@ -64,8 +64,8 @@ func isInBundleBelow(dir, name string) bool {
 // clustersSource names where the clusters come from.
 func (f *repoFlags) clustersSource() filters.Source {
 	switch {
-	case len(f.kustomize) > 0:
-		return filters.Source{Stream: "--kustomize"}
+	case f.sourceFlag() != "":
+		return filters.Source{Stream: "--" + f.sourceFlag()}
 	case len(f.clusters) == 1:
 		return filters.Source{File: f.shown(f.clusters[0])}
 	default:

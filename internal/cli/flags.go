@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -17,17 +18,21 @@ import (
 	"github.com/strata-krm/strata/filters/managed"
 	"github.com/strata-krm/strata/internal/build/chart"
 	"github.com/strata-krm/strata/internal/build/chartcache"
-	"github.com/strata-krm/strata/internal/bundle"
+	"github.com/strata-krm/strata/internal/kube/apis"
 	"github.com/strata-krm/strata/internal/model"
+	"github.com/strata-krm/strata/internal/render"
+	"github.com/strata-krm/strata/internal/source/sources"
 	"github.com/strata-krm/strata/internal/sys/gitrev"
 	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
 
 // repoFlags are the flags of every command that reads a directory.
 type repoFlags struct {
-	clusters            []string
-	cluster             string
-	kustomize, bundles  []string
+	clusters []string
+	cluster  string
+	// roots has the values of each source's flag.
+	roots               map[string]*[]string
+	bundles             []string
 	overlays            []string
 	config              string
 	charts, kubeVersion string
@@ -43,7 +48,7 @@ type repoFlags struct {
 	// label, if it is set, returns what messages call a file that a flag names.
 	label func(name string) string
 	// adjust, if it is set, has the last word on the options.
-	adjust func(*bundle.Options)
+	adjust func(*render.Options)
 }
 
 func (f *repoFlags) register(command *cobra.Command) {
@@ -51,15 +56,19 @@ func (f *repoFlags) register(command *cobra.Command) {
 	flags.StringArrayVar(&f.clusters, "clusters", nil,
 		"file or directory `PATH` of Fleet's Cluster, ClusterGroup and GitRepo objects; may be repeated")
 	flags.StringVar(&f.cluster, "cluster", "", "use only the cluster `NAME`")
-	flags.StringArrayVar(&f.kustomize, "kustomize", nil,
-		"build the directories that match `GLOB`, each for the cluster that its last segment names; may be repeated")
+	f.roots = map[string]*[]string{}
+	for _, kind := range sources.Kinds() {
+		if kind.Flag != "" {
+			f.roots[kind.Flag] = flags.StringArray(kind.Flag, nil, kind.Usage+"; may be repeated")
+		}
+	}
 	flags.StringArrayVar(&f.bundles, "bundle", nil,
 		"show only the bundles whose directory or name matches `GLOB`; may be repeated")
 	flags.StringSliceVar(&f.overlays, "overlay", nil, "apply the overlay `NAME` last; may be repeated")
 	flags.StringVar(&f.config, "config", "", "`FILE` of Strata and ManagedResource documents that reach everything")
 	flags.StringVar(&f.charts, "charts", "", "`DIR` of the remote charts that strata fetch downloads")
 	flags.StringVar(&f.kubeVersion, "kube-version", "",
-		"`VERSION` of Kubernetes that the clusters run (charts see "+chart.DefaultKubeVersion+" without it)")
+		"`VERSION` of Kubernetes that the clusters run (charts see "+apis.Newest.String()+" without it)")
 	flags.StringSliceVar(&f.apiVersions, "api-versions", nil,
 		"`LIST` of the add-on APIs that the clusters serve, such as example.com/v1,example.com/v1/Widget")
 	flags.StringArrayVar(&f.crds, "crds", nil,
@@ -90,15 +99,19 @@ func (f *repoFlags) completeCluster(*cobra.Command, []string, string) ([]cobra.C
 
 // validate refuses flags that are wrong whatever the files hold.
 func (f *repoFlags) validate(dir string) error {
+	roots := f.givenRoots()
 	switch {
-	case f.cluster != "" && len(f.clusters)+len(f.kustomize) == 0:
+	case len(roots) > 1:
+		return usageErrorf("--%s each say where the bundles are; give one of them",
+			strings.Join(slices.Sorted(maps.Keys(roots)), " and --"))
+	case f.cluster != "" && len(f.clusters)+len(roots) == 0:
 		return usageErrorf("--cluster picks one cluster of a --clusters file or of --kustomize, and there is none")
-	case dir == "-" && len(f.kustomize)+len(f.bundles) > 0:
-		return usageErrorf("--kustomize and --bundle need a directory, not standard input")
+	case dir == "-" && len(roots)+len(f.bundles) > 0:
+		return usageErrorf("--%s and --bundle need a directory, not standard input", cmp.Or(f.sourceFlag(), "kustomize"))
 	case f.namespace != "" && len(content.IsDNS1123Label(f.namespace)) > 0:
 		return usageErrorf("--namespace %q is not the name of a namespace", f.namespace)
 	}
-	for _, pattern := range slices.Concat(f.kustomize, f.bundles, f.accept) {
+	for _, pattern := range slices.Concat(roots[f.sourceFlag()], f.bundles, f.accept) {
 		if _, err := path.Match(pattern, ""); err != nil || pattern == "" {
 			return usageErrorf("%q is not a glob, such as 'apps/*'", pattern)
 		}
@@ -115,18 +128,22 @@ func (f *repoFlags) validate(dir string) error {
 }
 
 // options reads the files that the flags name, for the directory dir. Each call starts a new budget.
-func (f *repoFlags) options(dir string) (bundle.Options, error) {
+func (f *repoFlags) options(dir string) (render.Options, error) {
 	f.clusters = slices.DeleteFunc(slices.Clone(f.clusters), isEmpty)
 	limit, err := maxInput()
 	if err = cmp.Or(f.validate(dir), err); err != nil {
-		return bundle.Options{}, err
+		return render.Options{}, err
 	}
-	options := bundle.Options{
-		Name: f.nameOf(dir), Label: filepath.ToSlash(dir), Kustomize: f.kustomize, Only: f.bundles,
-		IsSubmodule: func(name string) bool { return gitrev.IsSubmodule(filepath.Join(dir, name)) },
-		ConfigFile:  f.shown(f.config), Overlays: f.overlays, Namespace: f.namespace,
-		Policy: f.policy(), KubeVersion: f.kubeVersion, APIVersions: f.apiVersions,
-		Lookup: f.lookup, Budget: &yamlio.Budget{MaxBytes: limit}, Charts: chartcache.None(f.fetchCommand(dir)),
+	options := render.Options{
+		Label: filepath.ToSlash(dir), Only: f.bundles, ConfigFile: f.shown(f.config), Lookup: f.lookup,
+		SourceOptions: render.SourceOptions{
+			Name: f.nameOf(dir), Roots: f.givenRoots(), Overlays: f.overlays,
+			IsSubmodule: func(name string) bool { return gitrev.IsSubmodule(filepath.Join(dir, name)) },
+		},
+		BuildOptions: render.BuildOptions{
+			Namespace: f.namespace, Policy: f.policy(), KubeVersion: f.kubeVersion, APIVersions: f.apiVersions,
+			Budget: &yamlio.Budget{MaxBytes: limit}, Charts: chartcache.None(f.fetchCommand(dir)),
+		},
 	}
 	for _, code := range f.accept {
 		options.Accept = append(options.Accept, filters.Acceptance{Code: code})
@@ -146,8 +163,27 @@ func (f *repoFlags) options(dir string) (bundle.Options, error) {
 	return options, errors.Join(inventoryErr, configErr, crdsErr, chartsErr)
 }
 
-// sources returns the files and directories that the flags name as input.
-func (f *repoFlags) sources() []string {
+// givenRoots returns the values of the sources' flags that are given.
+func (f *repoFlags) givenRoots() map[string][]string {
+	given := map[string][]string{}
+	for flag, values := range f.roots {
+		if len(*values) > 0 {
+			given[flag] = *values
+		}
+	}
+	return given
+}
+
+// sourceFlag returns the flag that chooses the source, or "".
+func (f *repoFlags) sourceFlag() string {
+	for flag := range f.givenRoots() {
+		return flag // validate refuses a second
+	}
+	return ""
+}
+
+// inputs returns the files and directories that the flags name as input.
+func (f *repoFlags) inputs() []string {
 	return slices.DeleteFunc(slices.Concat(f.clusters, f.crds, []string{f.config, f.charts}), isEmpty)
 }
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/fn"
-	"github.com/strata-krm/strata/internal/bundle"
+	"github.com/strata-krm/strata/internal/render"
 )
 
 func runFunction(command *cobra.Command, _ []string) error {
@@ -21,7 +21,7 @@ func runFunction(command *cobra.Command, _ []string) error {
 	}
 	function := fn.Function{
 		MaxInput: limit, Config: os.Getenv("API_CONFIG"), RenderSource: renderSource,
-		Check: newChecker(bundle.Options{KubeVersion: os.Getenv("STRATA_KUBE_VERSION")}).AfterStages,
+		Check: newChecker(render.Options{BuildOptions: render.BuildOptions{KubeVersion: os.Getenv("STRATA_KUBE_VERSION")}}).AfterStages,
 	}
 	return function.Run(command.InOrStdin(), command.OutOrStdout(), command.ErrOrStderr())
 }
@@ -38,5 +38,5 @@ func renderSource(dir string, config fn.Config, record *filters.Record) ([]*yaml
 		return nil, err
 	}
 	defer root.Close()
-	return bundle.RenderSource(root.FS(), options, config, record)
+	return render.ForFunction(root.FS(), options, config, record)
 }

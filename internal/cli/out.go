@@ -12,10 +12,10 @@ import (
 	"sync"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/bundle"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/model"
+	"github.com/strata-krm/strata/internal/render"
 	"github.com/strata-krm/strata/internal/report/view"
 	"github.com/strata-krm/strata/internal/sys/outdir"
 	"github.com/strata-krm/strata/internal/yaml/yamlio"
@@ -83,7 +83,7 @@ func renderClusters(repo *repository, stderr io.Writer) *renderedClusters {
 	meter := newProgress(stderr, len(repo.chosen))
 	defer meter.clear()
 	var mutex sync.Mutex
-	repo.RenderAll(repo.chosen, func(result *bundle.Result, clusters []model.Cluster) {
+	repo.RenderAll(repo.chosen, func(result *render.Result, clusters []model.Cluster) {
 		files, err := encodeBundles(result)
 		mutex.Lock()
 		defer mutex.Unlock()
@@ -100,7 +100,7 @@ func renderClusters(repo *repository, stderr io.Writer) *renderedClusters {
 
 // encodeBundles returns a file for each bundle that has resources, and the result's faults. A chart that has not been
 // fetched fails only its own bundle. Any other fault leaves the cluster with no files.
-func encodeBundles(result *bundle.Result) ([]outdir.File, error) {
+func encodeBundles(result *render.Result) ([]outdir.File, error) {
 	failsCluster := func(fault filters.Message) bool { return fault.Code != finding.NotFetched }
 	if slices.ContainsFunc(filters.Messages(result.Err), failsCluster) {
 		return nil, result.Err
@@ -112,10 +112,10 @@ func encodeBundles(result *bundle.Result) ([]outdir.File, error) {
 		}
 		text, err := yamlio.Stream(b.Items)
 		if err != nil {
-			return nil, filters.Source{File: b.Dir}.Locate(filters.ID{}, err)
+			return nil, filters.Source{File: b.ID}.Locate(filters.ID{}, err)
 		}
 		files = append(files, outdir.File{
-			Name: path.Join(b.Dir, outdir.ManifestsFile), Text: text,
+			Name: path.Join(b.ID, outdir.ManifestsFile), Text: text,
 			Private: slices.ContainsFunc(b.Items, manifest.IsSecret),
 		})
 	}

@@ -6,17 +6,18 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/strata-krm/strata/internal/bundle"
+	"github.com/strata-krm/strata/internal/render"
 	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
 
 type renderFlags struct {
 	repoFlags
-	out        string
-	check      bool
-	watch      bool
-	allowEmpty bool
-	live       liveFlags
+	out          string
+	check        bool
+	watch        bool
+	allowEmpty   bool
+	removalHooks bool
+	live         liveFlags
 }
 
 func newRenderCommand() *cobra.Command {
@@ -45,6 +46,8 @@ With - it reads a stream of manifests from standard input.`,
 		"with --out: render again after every change, until interrupted")
 	command.Flags().BoolVar(&flags.allowEmpty, "allow-empty", false,
 		"with -: take empty input, and print a comment for an empty result, as Helm needs of a post-renderer")
+	command.Flags().BoolVar(&flags.removalHooks, "removal-hooks", false,
+		"also print the Helm hooks that run only when a release is deleted or rolled back")
 	flags.live.register(command)
 	return command
 }
@@ -70,6 +73,9 @@ func (f *renderFlags) run(command *cobra.Command, dir string) error {
 	}
 	if cluster != nil {
 		f.lookup = cluster.Snapshot(command.Context())
+	}
+	f.adjust = func(options *render.Options) {
+		options.DropRemovalHooks, options.OwnRandomness = !f.removalHooks, f.out != ""
 	}
 	switch {
 	case f.watch:
@@ -100,7 +106,7 @@ func (f *renderFlags) printStream(command *cobra.Command) error {
 	// Helm 4 sets the variable for a post-renderer.
 	// It sends nothing for a chart with no output, and refuses an empty answer.
 	allowEmpty := f.allowEmpty || os.Getenv("HELM_PLUGIN_NAME") != ""
-	f.adjust = func(options *bundle.Options) { options.AllowEmpty = allowEmpty }
+	f.adjust = func(options *render.Options) { options.AllowEmpty = allowEmpty }
 	result, _, err := f.renderStream(command.InOrStdin())
 	if err == nil {
 		err = printResult(command, result)
@@ -112,7 +118,7 @@ func (f *renderFlags) printStream(command *cobra.Command) error {
 }
 
 // printResult prints all of a cluster's manifests, or after a fault none.
-func printResult(command *cobra.Command, result *bundle.Result) error {
+func printResult(command *cobra.Command, result *render.Result) error {
 	printRecord(command.ErrOrStderr(), result.Record)
 	if result.Err != nil {
 		return result.Err

@@ -8,14 +8,13 @@ import (
 	"path/filepath"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/bundle"
-	"github.com/strata-krm/strata/internal/krm/fleetapi"
 	"github.com/strata-krm/strata/internal/model"
+	"github.com/strata-krm/strata/internal/render"
 )
 
 // repository is a directory that is open for rendering.
 type repository struct {
-	*bundle.Repository
+	*render.Repository
 	io.Closer
 	// chosen has the cluster that --cluster names, or else all.
 	chosen []model.Cluster
@@ -33,9 +32,9 @@ func (f *repoFlags) open(dir string, skip ...string) (*repository, error) {
 		return nil, err
 	}
 	repo := &repository{Closer: root}
-	if repo.Repository, err = bundle.Open(root.FS(), options); err == nil {
+	if repo.Repository, err = render.Open(root.FS(), options); err == nil {
 		repo.chosen, err = f.choose(repo.Clusters())
-		err = errors.Join(err, bundle.CheckOnly(f.bundles, repo.Repository))
+		err = errors.Join(err, render.CheckOnly(f.bundles, repo.Repository))
 	}
 	if err != nil {
 		root.Close()
@@ -58,7 +57,7 @@ func (f *repoFlags) choose(clusters []model.Cluster) ([]model.Cluster, error) {
 	if f.cluster == "" {
 		return clusters, nil
 	}
-	cluster, err := fleetapi.Inventory{Clusters: clusters}.Find(f.cluster)
+	cluster, err := model.FindCluster(clusters, f.cluster)
 	if err != nil {
 		return nil, f.clustersSource().Locate(filters.ID{}, err)
 	}

@@ -11,10 +11,11 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/build/chartcache"
-	"github.com/strata-krm/strata/internal/bundle"
+	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/render"
 	"github.com/strata-krm/strata/internal/review/diff"
+	"github.com/strata-krm/strata/internal/sys/folder"
 	"github.com/strata-krm/strata/internal/sys/gitrev"
 )
 
@@ -27,7 +28,7 @@ type sides struct {
 	skip   []string
 	opened []io.Closer
 	// options are those of the new side, once it is open.
-	options bundle.Options
+	options render.Options
 }
 
 // side is a directory, with the flags that name its own clusters and config.
@@ -35,10 +36,15 @@ type side struct {
 	flags repoFlags
 	// dir is "" if the side does not have the directory.
 	dir string
-	// revision is where git has the side, or "".
-	revision string
-	// shown has the names that messages use for temporary files.
-	shown map[string]string
+	// counterparts has, for each of the old side's own files and directories, the new side's.
+	counterparts []counterpart
+}
+
+// counterpart is a file or a directory that both sides have a version of.
+type counterpart struct {
+	// path is the old side's, and shown is what its own faults call that. All other findings use the new side's name,
+	// so that those of the two sides can be compared.
+	path, shown, current string
 }
 
 func newSide(flags repoFlags, dir string) side {
@@ -69,12 +75,16 @@ func newSides(flags repoFlags, oldDir, newDir, nodesFile string) *sides {
 // twoDirs gives each directory its own clusters and config, if a flag names a file that both have.
 func twoDirs(flags repoFlags, oldDir, newDir, nodesFile string) *sides {
 	both := newSides(flags, oldDir, newDir, nodesFile)
+	both.old.flags.fetchHint = flags.fetchCommand(newDir) + " && " + flags.fetchCommand(oldDir)
+	both.current.flags.fetchHint = both.old.flags.fetchHint
+	both.old.pair(oldDir, filepath.ToSlash(oldDir), newDir)
 	for i, name := range both.old.files() {
 		names := [2]*string{name, both.current.files()[i]}
 		for _, inside := range append(pathsInside(oldDir, *names[0]), pathsInside(newDir, *names[0])...) {
 			if old, current := filepath.Join(oldDir, inside), filepath.Join(newDir, inside); exists(old) &&
 				exists(current) {
 				*names[0], *names[1] = old, current
+				both.old.pair(old, filepath.ToSlash(old), current)
 			}
 		}
 	}
@@ -106,20 +116,19 @@ func sinceRevision(ctx context.Context, flags repoFlags, dir, revision, nodesFil
 	if err != nil {
 		return nil, fmt.Errorf("%s: --base %s: %w", dir, revision, err)
 	}
-	both.old.revision, both.old.shown, both.opened = revision, map[string]string{}, []io.Closer{copied}
+	both.opened = []io.Closer{copied}
 	earlier := func(name string) string {
 		old, found := copied.Path(realPath(name))
 		if name == "" || !found {
 			return ""
 		}
-		both.old.shown[old] = revision + ":" + path.Clean(filepath.ToSlash(name))
+		both.old.pair(old, revision+":"+path.Clean(filepath.ToSlash(name)), name)
 		return old
 	}
 	both.old.dir = earlier(dir)
 	for _, name := range both.old.files() {
 		*name = cmp.Or(earlier(*name), *name)
 	}
-	both.old.flags.label = both.old.show
 	return both, nil
 }
 
@@ -128,41 +137,42 @@ func (both *sides) open(charts chartcache.Archives) (old, current diff.Side, err
 	if current.Repository, both.options, err = both.openOne(both.current, charts, nil); err != nil {
 		return old, current, err
 	}
-	old.Prefixes, current.Prefixes = both.old.prefixes(), both.current.prefixes()
+	old.Relabel = both.old.relabel
 	current.Clusters, err = both.current.flags.choose(current.Repository.Clusters())
 	if both.old.dir == "" {
 		return diff.Side{Clusters: current.Clusters}, current,
-			errors.Join(err, bundle.CheckOnly(both.current.flags.bundles, current.Repository))
+			errors.Join(err, render.CheckOnly(both.current.flags.bundles, current.Repository))
 	}
 	var oldErr error
 	if old.Repository, _, oldErr = both.openOne(both.old, charts, current.Repository); oldErr != nil {
-		return old, current, oldErr
+		return old, current, both.old.relabelAll(oldErr)
 	}
 	if old.Clusters, oldErr = both.old.flags.choose(old.Repository.Clusters()); oldErr == nil {
 		err = nil
 	}
 	return old, current,
-		errors.Join(err, bundle.CheckOnly(both.current.flags.bundles, old.Repository, current.Repository))
+		errors.Join(err, render.CheckOnly(both.current.flags.bundles, old.Repository, current.Repository))
 }
 
 func (both *sides) openOne(
-	s side, charts chartcache.Archives, twin *bundle.Repository,
-) (*bundle.Repository, bundle.Options, error) {
+	s side, charts chartcache.Archives, twin *render.Repository,
+) (*render.Repository, render.Options, error) {
+	s.flags.label = s.asCurrent
 	options, err := s.flags.options(s.dir)
 	if err != nil {
-		return nil, options, s.relabel(err)
+		return nil, options, err
 	}
 	options.Name, options.Skip = both.name, append(options.Skip, both.skip...)
-	options.Label, options.Twin = s.show(s.dir), twin
+	options.Label, options.Twin = s.asCurrent(s.dir), twin
 	if charts != nil {
 		options.Charts = charts
 	}
 	root, err := openDir(s.dir)
 	if err != nil {
-		return nil, options, s.relabel(err)
+		return nil, options, err
 	}
 	both.opened = append(both.opened, root)
-	repo, err := bundle.Open(root.FS(), options)
+	repo, err := render.Open(root.FS(), options)
 	return repo, options, err
 }
 
@@ -172,33 +182,38 @@ func (both *sides) close() {
 	}
 }
 
-// show returns what messages call a file, which may lie below a temporary directory.
-func (s side) show(name string) string {
-	for above := name; above != filepath.Dir(above); above = filepath.Dir(above) {
-		if shown, found := s.shown[above]; found {
-			return shown + filepath.ToSlash(name[len(above):])
+func (s *side) pair(own, shown, current string) {
+	clean := func(name string) string { return path.Clean(filepath.ToSlash(name)) }
+	// A file comes before the directory that holds it.
+	s.counterparts = slices.Insert(s.counterparts, 0, counterpart{clean(own), path.Clean(shown), clean(current)})
+}
+
+// asCurrent returns the new side's name for a file of this side.
+func (s side) asCurrent(name string) string {
+	name = filepath.ToSlash(name)
+	for _, c := range s.counterparts {
+		if inside, found := folder.Inside(c.path, path.Clean(name)); found {
+			return path.Join(c.current, inside)
 		}
 	}
-	return filepath.ToSlash(name)
+	return name
 }
 
-// prefixes returns what messages put before the paths of the side's files.
-func (s side) prefixes() []string {
-	prefixes := []string{path.Clean(s.show(s.dir)) + "/"}
-	if s.revision != "" {
-		prefixes = append(prefixes, s.revision+":")
+// relabel makes a fault of the old side name that side's file.
+func (s side) relabel(fault finding.Finding) finding.Finding {
+	for _, c := range s.counterparts {
+		if inside, found := folder.Inside(c.current, path.Clean(fault.Source.File)); found && fault.Source.File != "" {
+			fault.Source.File = path.Join(c.shown, inside)
+			break
+		}
 	}
-	return prefixes
+	return fault
 }
 
-func (s side) relabel(err error) error {
-	if s.shown == nil {
-		return err
-	}
+func (s side) relabelAll(err error) error {
 	var faults []error
-	for _, fault := range filters.Messages(err) {
-		fault.Source.File = s.show(fault.Source.File)
-		faults = append(faults, fault)
+	for _, fault := range finding.Split(err) {
+		faults = append(faults, s.relabel(fault))
 	}
 	return errors.Join(faults...)
 }

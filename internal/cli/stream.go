@@ -3,19 +3,19 @@ package cli
 import (
 	"io"
 
-	"github.com/strata-krm/strata/internal/bundle"
 	"github.com/strata-krm/strata/internal/model"
+	"github.com/strata-krm/strata/internal/render"
 )
 
 // renderStream renders a stream of manifests for the cluster that the flags
 // choose, which without --clusters has no name.
-func (f *repoFlags) renderStream(stdin io.Reader) (*bundle.Result, model.Cluster, error) {
+func (f *repoFlags) renderStream(stdin io.Reader) (*render.Result, model.Cluster, error) {
 	options, err := f.options("-")
 	if err != nil {
 		return nil, model.Cluster{}, err
 	}
 	if len(options.Inventory.Clusters) == 0 {
-		return bundle.RenderStream(stdin, nil, options), model.Cluster{}, nil
+		return render.Stream(stdin, nil, options), model.Cluster{}, nil
 	}
 	chosen, err := f.choose(options.Inventory.Clusters)
 	if err != nil {
@@ -25,5 +25,5 @@ func (f *repoFlags) renderStream(stdin io.Reader) (*bundle.Result, model.Cluster
 	if err != nil {
 		return nil, model.Cluster{}, err
 	}
-	return bundle.RenderStream(stdin, &cluster, options), cluster, nil
+	return render.Stream(stdin, &cluster, options), cluster, nil
 }

@@ -67,6 +67,15 @@ func Join(errs ...error) error {
 	return errors.Join(faults...)
 }
 
+// Errors returns faults as one error, which is nil if there are none.
+func Errors(faults []Finding) error {
+	errs := make([]error, len(faults))
+	for i, fault := range faults {
+		errs[i] = fault
+	}
+	return errors.Join(errs...)
+}
+
 // Split returns the independent faults of an error that errors.Join made.
 func Split(err error) []Finding {
 	switch err := err.(type) { //nolint:errorlint // a wrapped error says more than what it wraps

@@ -7,6 +7,8 @@ import (
 	"unicode"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/strata-krm/strata/internal/yaml/structs"
 )
 
 // The annotations by which a Cluster says what its API server is.
@@ -67,4 +69,30 @@ func CheckAPIVersion(text string) error {
 		return fmt.Errorf("%q is not GROUP/VERSION or GROUP/VERSION/KIND", text)
 	}
 	return nil
+}
+
+// FindCluster returns the one of clusters that has this name, namespace/name or display name.
+func FindCluster(clusters []Cluster, name string) (Cluster, error) {
+	var named, displayed []Cluster
+	var known []string
+	for _, cluster := range clusters {
+		known = append(known, cluster.Name)
+		if name == cluster.Name || name == cluster.String() {
+			named = append(named, cluster)
+		} else if name == cluster.DisplayName() {
+			displayed = append(displayed, cluster)
+		}
+	}
+	if len(named) == 0 {
+		named = displayed
+	}
+	switch len(named) {
+	case 0:
+		return Cluster{}, fmt.Errorf("there is no cluster %q; %s", name, structs.Suggest(name, known))
+	case 1:
+		return named[0], nil
+	default:
+		return Cluster{}, fmt.Errorf("%d clusters are called %q; choose one, such as %s or %s", len(named), name,
+			named[0], named[1])
+	}
 }

@@ -12,14 +12,14 @@ import (
 	"github.com/strata-krm/strata/internal/kube/apis"
 )
 
-// DefaultKubeVersion is the version that Fleet's own dry run assumes.
-const DefaultKubeVersion = "v1.25.0"
-
-// Cluster is what .Capabilities tells a chart. The zero value has DefaultKubeVersion and no add-ons.
+// Cluster is what a chart can learn of where it is installed. The zero value has the newest version and no add-ons.
 type Cluster struct {
 	KubeVersion string
 	// APIs has those that Kubernetes itself does not serve, such as example.com/v1 and example.com/v1/Widget.
 	APIs []string
+	// Lookup is nil for a deployer that does not let charts look anything up.
+	Lookup Lookup
+	Draw   Draw
 }
 
 // CheckKubeVersion refuses text that is not a version of Kubernetes.
@@ -30,7 +30,7 @@ func CheckKubeVersion(version string) error {
 
 // capabilities adds own, the APIs of a chart's crds/, which Helm installs before it asks the cluster.
 func (c Cluster) capabilities(own []string) (*common.Capabilities, error) {
-	version := cmp.Or(c.KubeVersion, DefaultKubeVersion)
+	version := cmp.Or(c.KubeVersion, "v"+apis.Newest.String())
 	if strings.Count(version, ".") == 1 {
 		version += ".0"
 	}
@@ -48,8 +48,13 @@ func (c Cluster) capabilities(own []string) (*common.Capabilities, error) {
 
 // HoldOn reports whether a cluster would give the same answers, and so the same render.
 func (r Reads) HoldOn(cluster Cluster) bool {
-	if cluster.KubeVersion != r.kubeVersion {
+	if cluster.KubeVersion != r.kubeVersion || r.random && cluster.Draw != r.draw {
 		return false
+	}
+	for wanted, found := range r.lookups {
+		if !sameObjects(found, cluster.Lookup.find(wanted)) {
+			return false
+		}
 	}
 	if r.wholeList {
 		other, _ := cluster.capabilities(r.own) // the version has served before

@@ -18,29 +18,29 @@ const noValue = "<no value>"
 
 // execution is one run of a chart's templates.
 type execution struct {
-	run   *sandbox.Run
-	reads *Reads
+	run     *sandbox.Run
+	cluster Cluster
+	reads   *Reads
+	warn    func(string)
 	// texts has what tpl has parsed, since charts pass it the same text many times.
 	texts map[string]*source
 }
 
-func newExecution(reads *Reads, warn func(string)) *execution {
-	e := &execution{reads: reads, texts: map[string]*source{}}
+func newExecution(cluster Cluster, reads *Reads, warn func(string)) *execution {
+	e := &execution{cluster: cluster, reads: reads, warn: warn, texts: map[string]*source{}}
 	e.run = helmLanguage().NewRun(template.FuncMap{
 		"include":    func(name string, data any) (string, error) { return e.run.Include(name, data) },
 		"tpl":        e.tpl,
 		"required":   required,
 		"fail":       func(cause string) (string, error) { return "", refusal(cause) },
 		noteFunction: reads.note,
-		"lookup": func(_, kind, _, _ string) (map[string]any, error) {
-			warn(fmt.Sprintf("the chart looks up a %s, and finds none offline; Fleet would ask the cluster", kind))
-			return map[string]any{}, nil
-		},
+		"lookup":     e.lookup,
 		"getHostByName": func(string) string {
-			warn("the chart calls getHostByName, which gives nothing offline; Fleet would ask DNS")
+			warn("the chart calls getHostByName, which gives nothing offline; a real install may ask DNS")
 			return ""
 		},
 	})
+	e.run.Calls = func(name string) { reads.random = reads.random || isRandom(name) }
 	e.run.Sees = func(value reflect.Value) {
 		reads.wholeList = reads.wholeList || value.Type() == reflect.TypeFor[common.Capabilities]()
 	}

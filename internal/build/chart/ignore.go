@@ -8,21 +8,22 @@ import (
 	"helm.sh/helm/v4/pkg/ignore"
 )
 
-// HelmIgnored returns the chart's files that a .helmignore lists, by themselves or by a directory above them.
-func (c Chart) HelmIgnored(helmignore []byte) (names []string) {
+// Ignorer returns a test for the paths in a chart that helm leaves out under a .helmignore, by themselves or by a
+// directory above them.
+func Ignorer(helmignore []byte) (func(name string, isDir bool) bool, error) {
 	rules, err := ignore.Parse(bytes.NewReader(helmignore))
-	if err != nil { // helm refuses such a chart, and so ignores nothing
-		return nil
+	if err != nil {
+		return nil, err
 	}
-	for _, file := range c.Raw {
-		for entry := file.Name; entry != "."; entry = path.Dir(entry) {
-			if rules.Ignore(entry, entryKind{isDir: entry != file.Name}) {
-				names = append(names, file.Name)
-				break
+	rules.AddDefaults()
+	return func(name string, isDir bool) bool {
+		for entry := name; entry != "."; entry = path.Dir(entry) {
+			if rules.Ignore(entry, entryKind{isDir: isDir || entry != name}) {
+				return true
 			}
 		}
-	}
-	return names
+		return false
+	}, nil
 }
 
 // entryKind answers the one question that Helm's rules put to a file.

@@ -7,6 +7,7 @@ import (
 	"github.com/gobwas/glob"
 
 	"github.com/strata-krm/strata/internal/edit/sandbox"
+	"github.com/strata-krm/strata/internal/finding"
 )
 
 // Reads is what a render asked of its cluster and of the chart's files.
@@ -19,6 +20,10 @@ type Reads struct {
 	wholeList bool
 
 	files, globs map[string]bool
+	lookups      map[finding.ID][]Object
+	// random is set if it called for randomness, and so holds only in its draw.
+	random bool
+	draw   Draw
 }
 
 // noteFunction stands around the argument of a method, so that .Has "v1" becomes .Has (_note "Has" "v1").

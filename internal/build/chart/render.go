@@ -14,6 +14,8 @@ import (
 	commonutil "helm.sh/helm/v4/pkg/chart/common/util"
 	helmchart "helm.sh/helm/v4/pkg/chart/v2"
 	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
+
+	"github.com/strata-krm/strata/internal/finding"
 )
 
 // Release is what a chart is rendered with.
@@ -93,6 +95,7 @@ func (c Chart) render(enabled *helmchart.Chart, release Release, ownAPIs []strin
 		kubeVersion: release.Cluster.KubeVersion,
 		apis:        slices.Clone(capabilities.APIVersions), builtIn: bare.APIVersions, own: ownAPIs,
 		asked: map[string]bool{}, files: map[string]bool{}, globs: map[string]bool{},
+		lookups: map[finding.ID][]Object{}, draw: release.Cluster.Draw,
 	}
 	warn := func(warning string) {
 		if !slices.Contains(output.Warnings, warning) {
@@ -115,7 +118,7 @@ func (c Chart) render(enabled *helmchart.Chart, release Release, ownAPIs []strin
 		return output, err
 	}
 	templates := inHelmOrder(allTemplates(enabled))
-	rendered, err := newExecution(&output.Reads, warn).execute(templates, c.parts.parseAll(templates), contexts)
+	rendered, err := newExecution(release.Cluster, &output.Reads, warn).execute(templates, c.parts.parseAll(templates), contexts)
 	for _, name := range slices.Sorted(maps.Keys(rendered)) {
 		if !strings.HasSuffix(name, "NOTES.txt") {
 			output.Templates = append(output.Templates, File{Path: c.inside(name), Text: asHelmSplits(rendered[name])})

@@ -7,7 +7,9 @@ import (
 	"helm.sh/helm/v4/pkg/chart/v2/loader"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/strata-krm/strata/internal/krm/fleetapi"
 	"github.com/strata-krm/strata/internal/yaml/tree"
+	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
 
 // Map holds values as Helm gets them from Fleet: as decoded JSON, in which every number is a float.
@@ -47,4 +49,13 @@ func mapStrings(value any, replace func(string) string) any {
 	default:
 		return value
 	}
+}
+
+// Parse returns the one map of a values file, or nil if it is empty.
+func Parse(budget *yamlio.Budget, text []byte) (*yaml.Node, error) {
+	document, err := fleetapi.Document(budget, text)
+	if document != nil && !tree.IsMap(document) {
+		return nil, tree.Errorf(document, "", "values must be a map, not %s", tree.Shape(document))
+	}
+	return document, err
 }

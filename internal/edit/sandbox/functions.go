@@ -64,6 +64,9 @@ func (r *Run) Metered(name string, original any) any {
 		cost.bytesPerStep = valuesPerStep * bytesPerElement
 	}
 	return reflect.MakeFunc(function.Type(), func(packed []reflect.Value) []reflect.Value {
+		if r.Calls != nil {
+			r.Calls(name)
+		}
 		args := spread(function, packed)
 		if cost.class == merging {
 			r.weighMerge(args)

@@ -15,6 +15,8 @@ import (
 type Run struct {
 	// Sees, if it is set, is told of every part of each value that a template prints, encodes or copies.
 	Sees func(reflect.Value)
+	// Calls, if it is set, is told of each call of a function that is counted, by its name in lower case.
+	Calls func(name string)
 
 	language *Language
 	meter    meter

@@ -125,8 +125,8 @@ targetCustomizations:
 	}
 	r := config.Append(nil, nil, finding.Position{}).Append(extra, list, finding.Position{}).Resolve(prodCluster())
 	testkit.Same(t, fmt.Sprint(r.Namespace, r.DefaultNamespace, r.Helm.Version, r.Overlays), "{own {0 3 {  0}}} { {0 0 {  0}}} {2 {0 12 {  0}}} [{own {0 8 {  0}}} {second {0 15 {  0}}} {strata {2 4 {  0}}}]")
-	testkit.Same(t, fmt.Sprint(r.Warnings), `[{{0 11 {  0}} defaultNamespace "-" clears the namespace here; Fleet would deploy to a namespace named "-", and fail fleet-options} `+
-		`{{0 13} helm.version "2" from an earlier customization is kept; Fleet would go back to "1" because of this one fleet-options}]`)
+	testkit.Same(t, fmt.Sprint(r.Warnings), `[line 11: defaultNamespace: "-" clears the namespace here; Fleet would deploy to a namespace named "-", and fail (fleet-options) `+
+		`line 13: helm.version: "2" from an earlier customization is kept; Fleet would go back to "1" because of this one (fleet-options)]`)
 }
 
 func TestFaultsOfFleetYAML(t *testing.T) {
@@ -205,10 +205,10 @@ func TestInventory(t *testing.T) {
 		t.Fatal(err)
 	}
 	for name, want := range map[string]string{"eu": "a/local [{all map[]}]", "b/local": "b/local []"} {
-		cluster, err := inventory.Find(name)
+		cluster, err := model.FindCluster(inventory.Clusters, name)
 		testkit.Same(t, fmt.Sprint(cluster, " ", cluster.Groups, " ", err), want+" <nil>")
 	}
-	_, err = inventory.Find("local")
+	_, err = model.FindCluster(inventory.Clusters, "local")
 	testkit.Refused(t, err, "2 clusters", "a/local")
 
 	_, err = readInventory(t,

@@ -3,7 +3,6 @@ package fleetapi
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -174,29 +173,3 @@ func (r *InventoryReader) addGroup(meta metadata, selector *yaml.Node) error {
 
 // FileOf returns the file that one of the Objects is in.
 func (inventory Inventory) FileOf(object *yaml.RNode) string { return inventory.files[object] }
-
-// Find returns the cluster with this name, namespace/name or display name.
-func (inventory Inventory) Find(name string) (model.Cluster, error) {
-	var named, displayed []model.Cluster
-	var known []string
-	for _, cluster := range inventory.Clusters {
-		known = append(known, cluster.Name)
-		if name == cluster.Name || name == cluster.String() {
-			named = append(named, cluster)
-		} else if name == cluster.DisplayName() {
-			displayed = append(displayed, cluster)
-		}
-	}
-	if len(named) == 0 {
-		named = displayed
-	}
-	switch len(named) {
-	case 0:
-		return model.Cluster{}, fmt.Errorf("there is no cluster %q; %s", name, structs.Suggest(name, known))
-	case 1:
-		return named[0], nil
-	default:
-		return model.Cluster{}, fmt.Errorf("%d clusters are called %q; choose one, such as %s or %s", len(named), name,
-			named[0], named[1])
-	}
-}

@@ -60,7 +60,7 @@ func (r *Resolution) mergeNamespace(l layer, setting *Setting, value, key string
 	}
 	if !l.FromStrata() {
 		const text = `"-" clears the namespace here; Fleet would deploy to a namespace named "-", and fail`
-		r.Warnings = append(r.Warnings, setting.Place.warning(tree.Keys(key), text, finding.FleetOptions))
+		r.Warnings = append(r.Warnings, setting.warning(tree.Keys(key), text, finding.FleetOptions))
 	}
 	*setting = Setting{}
 }
@@ -102,7 +102,7 @@ func (r *Resolution) warnOfReset(l layer, key, own, merged, root string) {
 	if own == "" && root != "" && merged != root {
 		text := fmt.Sprintf("%q from an earlier customization is kept; Fleet would go back to %q because of this one",
 			merged, root)
-		r.Warnings = append(r.Warnings, l.Place.warning(tree.Keys("helm", key), text, finding.FleetOptions))
+		r.Warnings = append(r.Warnings, l.warning(tree.Keys("helm", key), text, finding.FleetOptions))
 	}
 }
 

@@ -82,7 +82,8 @@ func (c *Config) isEverywhere() bool { return c.Origin.Path == "" }
 // dir returns the directory that the config lies in, whatever it reaches.
 func (c *Config) dir() string { return scope.Of(c.Origin.Path).Dir() }
 
-func (c *Config) selects() bool {
+// Selects reports whether the config has overlays, files or customizations.
+func (c *Config) Selects() bool {
 	return len(c.spec.Files)+len(c.spec.TargetCustomizations)+len(c.spec.Overlays) > 0
 }
 

@@ -139,7 +139,7 @@ func (s *Selector) bundleFor(c *Config) *Bundle {
 	case hasOverlays:
 	case c.spec.GlobalScope:
 		return outer
-	case !c.selects():
+	case !c.Selects():
 		return nil
 	case c.namesOverlays() && len(c.spec.Files) == 0 && !s.hasCarrierBelow(dir):
 		return outer

@@ -29,6 +29,12 @@ func ScopesOf(items []*yaml.RNode) Scopes {
 	return Scopes{defined}
 }
 
+// Defines reports whether one of the CustomResourceDefinitions is for a kind.
+func (s Scopes) Defines(group, kind string) bool {
+	_, defined := s.defined[groupKind{group, kind}]
+	return defined
+}
+
 // ClusterScoped reports whether resources of a kind have no namespace. An unknown kind is taken to have one.
 func (s Scopes) ClusterScoped(group, kind string) bool {
 	if clusterScoped, defined := s.defined[groupKind{group, kind}]; defined {

@@ -11,9 +11,9 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/bundle"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/model"
+	"github.com/strata-krm/strata/internal/render"
 	"github.com/strata-krm/strata/internal/report/view"
 	"github.com/strata-krm/strata/internal/review/check/history"
 	"github.com/strata-krm/strata/internal/review/check/rules"
@@ -68,8 +68,8 @@ func (c *Checker) AfterStages(items []*yaml.RNode, record *filters.Record, whole
 }
 
 // resultOf makes one bundle of items, whose deployer is not known.
-func resultOf(items []*yaml.RNode, record *filters.Record) *bundle.Result {
-	return &bundle.Result{Bundles: []bundle.Bundle{{Items: items}}, Record: record}
+func resultOf(items []*yaml.RNode, record *filters.Record) *render.Result {
+	return &render.Result{Bundles: []render.Bundle{{Items: items}}, Record: record}
 }
 
 // withoutKnown drops the warnings that record has already. A config that ran

@@ -10,9 +10,9 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/bundle"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/model"
+	"github.com/strata-krm/strata/internal/render"
 	"github.com/strata-krm/strata/internal/review/check/history"
 	"github.com/strata-krm/strata/internal/review/check/rules"
 	"github.com/strata-krm/strata/internal/testkit"
@@ -31,9 +31,9 @@ const (
   storage: true, schema: {openAPIV3Schema: {type: object, properties: {size: {type: integer, maximum: %d}}}}}]}}`
 )
 
-func sideOf(t testkit.Fataler, c *Checker, documents ...string) Side {
+func sideOf(t testkit.Fataler, c *Checker, documents ...string) *rules.Inspection {
 	items := testkit.Items(t, strings.Join(documents, "\n---\n"))
-	return Side{Inspection: c.Inspect(resultOf(items, &filters.Record{}), model.Cluster{})}
+	return c.Inspect(resultOf(items, &filters.Record{}), model.Cluster{})
 }
 
 func summaryOf(findings []finding.Finding) string {
@@ -94,12 +94,12 @@ func TestALocalRuleSeesOnlyWhatHasChanged(t *testing.T) {
 	}
 }
 
-func render(t testkit.Fataler, files map[string]string, options bundle.Options) *bundle.Result {
+func rendered(t testkit.Fataler, files map[string]string, options render.Options) *render.Result {
 	fsys := fstest.MapFS{}
 	for name, text := range files {
 		fsys[name] = &fstest.MapFile{Data: []byte(text)}
 	}
-	repo, err := bundle.Open(fsys, options)
+	repo, err := render.Open(fsys, options)
 	if err != nil {
 		t.Fatalf("%v", err)
 	}
@@ -131,7 +131,7 @@ func TestBeforeIsTheResourceBeforeItsPatches(t *testing.T) {
 			patch := fmt.Sprintf("[{op: replace, path: /spec, value: %s}]", spec.Draw(t, name))
 			files["overlays/"+name+"/pool_patch.yaml"] = patch
 		}
-		result := render(t, files, bundle.Options{Overlays: overlays})
+		result := rendered(t, files, render.Options{SourceOptions: render.SourceOptions{Overlays: overlays}})
 		item := result.Items()[0]
 		got := history.Of(result.Record).Before(item, history.IsOwn)
 		testkit.Same(t, withNamesSorted(got), withNamesSorted(testkit.Items(t, base)[0]))
@@ -154,9 +154,9 @@ func TestOneBadHostAmongManyAlikeIsRefused(t *testing.T) {
 	for i, seconds := range []int{5, 5, -5, 5} {
 		config += fmt.Sprintf("{name: node-%d, patch: {spec: {minReadySeconds: %d}}},\n", i, seconds)
 	}
-	result := render(t, map[string]string{"strata.yaml": config + "]}}}}", "agent.yaml": `{apiVersion: apps/v1,
+	result := rendered(t, map[string]string{"strata.yaml": config + "]}}}}", "agent.yaml": `{apiVersion: apps/v1,
   kind: DaemonSet, metadata: {name: agent}, spec: {selector: {matchLabels: {app: agent}},
-  template: {metadata: {labels: {app: agent}}, spec: {containers: [{name: agent, image: agent}]}}}}`}, bundle.Options{})
+  template: {metadata: {labels: {app: agent}}, spec: {containers: [{name: agent, image: agent}]}}}}`}, render.Options{})
 	faults := filters.Messages(New(Options{}).AfterStages(result.Items(), result.Record, false))
 	if len(faults) != 1 || faults[0].Source.Line != 3 || !strings.Contains(faults[0].Resource.Name, "node-2") {
 		t.Errorf("got %v, want one refusal of node-2, in line 3", faults)

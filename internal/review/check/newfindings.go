@@ -2,25 +2,17 @@ package check
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/review/check/rules"
 )
 
-// Side is what a cluster gets before or after a change.
-type Side struct {
-	*rules.Inspection
-	// Prefixes are what stands before the paths of its files, such as "old/" or "main:".
-	Prefixes []string
-}
-
 // NewFindings returns the findings of a check that current has and old has not, less the accepted ones.
 // A Local rule judges only the resources that differ, and a rule runs on old only if it has found something.
-func NewFindings(old, current Side) []finding.Finding {
+func NewFindings(old, current *rules.Inspection) []finding.Finding {
 	// A target that the old side does not show was not lost by the change.
 	old.Unrendered = nil
-	was, changed := differing(old.Inspection, current.Inspection)
+	was, changed := differing(old, current)
 	var local, wide []rules.Rule
 	for _, rule := range current.Rules {
 		if rule.Local {
@@ -37,14 +29,14 @@ func NewFindings(old, current Side) []finding.Finding {
 	subjectOf := func(f finding.Finding) finding.Finding {
 		return finding.Finding{Resource: f.Resource, Field: f.Field, Code: f.Code}
 	}
-	warnings := Brought(old, current, old.Result.Record.Warnings, current.Result.Record.Warnings)
+	warnings := Brought(old.RenderWarnings(), current.RenderWarnings())
 	warnings = rules.Less(current.Rules.OfRender(warnings), now, subjectOf)
-	return slices.DeleteFunc(append(Brought(old, current, before, now), warnings...), func(f finding.Finding) bool {
+	return slices.DeleteFunc(append(Brought(before, now), warnings...), func(f finding.Finding) bool {
 		return f.Severity == finding.Note || current.Result.Record.Accepts(f)
 	})
 }
 
-func runOnBoth(list []rules.Rule, old, current Side, was, resources []*rules.Resource) (now, before []finding.Finding) {
+func runOnBoth(list []rules.Rule, old, current *rules.Inspection, was, resources []*rules.Resource) (now, before []finding.Finding) {
 	outcome := current.Run(list, resources)
 	return outcome.Findings, old.Run(outcome.Fired, was).Findings
 }
@@ -68,25 +60,14 @@ func differing(old, current *rules.Inspection) (was, changed []*rules.Resource) 
 
 // Brought returns the findings of now that before lacks. One is not new if it has only moved within its file,
 // or with its resource to another file, nor if its text quotes another value for the same cause.
-func Brought(old, current Side, before, now []finding.Finding) []finding.Finding {
-	prefixes := slices.Concat(old.Prefixes, current.Prefixes)
-	slices.SortFunc(prefixes, func(a, b string) int { return len(b) - len(a) }) // one side may lie in the other
+func Brought(before, now []finding.Finding) []finding.Finding {
 	return rules.Less(now, before, func(f finding.Finding) finding.Finding {
 		same := finding.Finding{
 			Code: f.Code, Severity: f.Severity, Resource: f.Resource, Field: f.Field, Target: f.Target, Cause: f.Cause,
 		}
 		if f.Resource == (finding.ID{}) {
-			same.Source.File = withoutPrefix(f.Source.File+"/", prefixes)
+			same.Source.File = f.Source.File
 		}
 		return same
 	})
-}
-
-func withoutPrefix(file string, prefixes []string) string {
-	for _, prefix := range prefixes {
-		if inside, found := strings.CutPrefix(file, prefix); found {
-			return inside
-		}
-	}
-	return file
 }

@@ -9,12 +9,12 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/bundle"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/kube/nodes"
 	"github.com/strata-krm/strata/internal/kube/validate"
 	"github.com/strata-krm/strata/internal/model"
+	"github.com/strata-krm/strata/internal/render"
 	"github.com/strata-krm/strata/internal/review/check/rules"
 )
 
@@ -54,7 +54,7 @@ func (c *Checker) NewSurvey(set *nodes.Set) *Survey {
 }
 
 // Add checks a result for the clusters that get it.
-func (s *Survey) Add(result *bundle.Result, clusters []model.Cluster) {
+func (s *Survey) Add(result *render.Result, clusters []model.Cluster) {
 	alike := map[string][]model.Cluster{}
 	for _, cluster := range clusters {
 		server := s.checker.ServerOf(cluster)
@@ -65,7 +65,7 @@ func (s *Survey) Add(result *bundle.Result, clusters []model.Cluster) {
 	}
 }
 
-func (s *Survey) add(result *bundle.Result, clusters []model.Cluster) {
+func (s *Survey) add(result *render.Result, clusters []model.Cluster) {
 	in := s.checker.Inspect(result, clusters[0])
 	resources, refusals := in.Shown(), refusalsOf(result)
 	outcome := in.Run(in.Rules, resources)
@@ -74,7 +74,7 @@ func (s *Survey) add(result *bundle.Result, clusters []model.Cluster) {
 	if !slices.ContainsFunc(outcome.Findings, isError) {
 		refusals = append(refusals, filters.Messages(err)...)
 	}
-	warnings := slices.Concat(result.Record.Warnings, result.Record.Accepted, review.Findings)
+	warnings := slices.Concat(in.RenderWarnings(), result.Record.Accepted, review.Findings)
 	findings := slices.Concat(outcome.Findings, in.Rules.OfRender(warnings))
 
 	s.mutex.Lock()
@@ -122,7 +122,7 @@ func (s *Survey) addClusters(clusters []model.Cluster) (names []string) {
 }
 
 // reviewNodes asks which of the nodes get a pod of each DaemonSet that is shown and has overrides.
-func (s *Survey) reviewNodes(result *bundle.Result) (nodes.Review, error) {
+func (s *Survey) reviewNodes(result *render.Result) (nodes.Review, error) {
 	if s.nodes == nil {
 		return nodes.Review{}, nil
 	}
@@ -143,7 +143,7 @@ func (s *Survey) reviewNodes(result *bundle.Result) (nodes.Review, error) {
 }
 
 // refusalsOf returns the faults of a result, less the one which only says that there were warnings.
-func refusalsOf(result *bundle.Result) []filters.Message {
+func refusalsOf(result *render.Result) []filters.Message {
 	isVerdict := func(fault filters.Message) bool { return fault == filters.Message{Text: filters.ErrWarnings.Error()} }
 	return slices.DeleteFunc(filters.Messages(result.Err), isVerdict)
 }

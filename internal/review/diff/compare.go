@@ -3,14 +3,13 @@ package diff
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/filters/backref"
-	"github.com/strata-krm/strata/internal/bundle"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/kube/validate"
+	"github.com/strata-krm/strata/internal/render"
 	"github.com/strata-krm/strata/internal/review/fielddiff"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
@@ -18,17 +17,16 @@ import (
 // comparer has what the comparisons of all clusters share.
 type comparer struct {
 	Options
-	finder                   *backref.Finder
-	oldPrefixes, newPrefixes []string
-	unplaced                 *strings.Replacer
+	finder     *backref.Finder
+	relabelOld func(finding.Finding) finding.Finding
 }
 
 // comparison compares the two results of some clusters.
 type comparison struct {
 	comparer
-	pair bundle.Pair
+	pair render.Pair
 	// cluster is one of those clusters.
-	cluster      bundle.ClusterPair
+	cluster      render.ClusterPair
 	old, current snapshot
 	matches      []match
 	// server stands for the API server after the change.
@@ -48,7 +46,7 @@ type outcome struct {
 	strict, needsClusters bool
 }
 
-func (shared comparer) compare(pair bundle.Pair) outcome {
+func (shared comparer) compare(pair render.Pair) outcome {
 	failures, failed := shared.failuresOf(pair)
 	found := outcome{failures: failures, realDirs: realDirsOf(pair)}
 	c := comparison{comparer: shared, pair: pair, cluster: pair.Clusters[0]}
@@ -58,12 +56,9 @@ func (shared comparer) compare(pair bundle.Pair) outcome {
 	reading.Wait()
 	found.warnings, found.errors = finding.As(finding.Warning, c.current.record.Warnings), otherFaults(pair.New)
 	found.strict = c.current.record.Policy == filters.Strict
-	found.needsClusters = c.cluster.Latest().Name == "" && slices.ContainsFunc(bundlesOf(pair.New), isCustomized)
+	found.needsClusters = c.cluster.Latest().Name == "" && slices.ContainsFunc(bundlesOf(pair.New), c.isCustomized)
 	old, current := c.sides()
 	c.reviewNodes(old, current, &found)
-	if pair.Old == pair.New {
-		return found
-	}
 
 	var checking sync.WaitGroup
 	var findings []finding.Finding
@@ -81,7 +76,9 @@ func (shared comparer) compare(pair bundle.Pair) outcome {
 	return found
 }
 
-func isCustomized(b bundle.Bundle) bool { return len(b.Resolution.Verdicts()) > 0 }
+func (c comparison) isCustomized(b render.Bundle) bool {
+	return len(b.Why(*c.cluster.Latest()).Decisions) > 0
+}
 
 // isLasting reports whether both sides have the cluster.
 // What becomes of one that is dropped is not the repository's to say.

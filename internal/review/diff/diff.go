@@ -4,21 +4,22 @@ package diff
 
 import (
 	"github.com/strata-krm/strata/filters/backref"
-	"github.com/strata-krm/strata/internal/bundle"
+	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/kube/nodes"
 	"github.com/strata-krm/strata/internal/model"
+	"github.com/strata-krm/strata/internal/render"
 	"github.com/strata-krm/strata/internal/review/check"
 )
 
 // Side is the repository before or after the change.
 type Side struct {
 	// Repository is nil if the side has nothing at all.
-	Repository *bundle.Repository
+	Repository *render.Repository
 	Clusters   []model.Cluster
-	// Prefixes are what stands before the paths of its files in messages, such as "old/" or "main:".
-	Prefixes []string
+	// Relabel, if it is set, names the side in a fault of its own. Both sides are rendered under one label.
+	Relabel func(finding.Finding) finding.Finding
 	// Rendered, if it is set, sees each result, one at a time.
-	Rendered func(*bundle.Result, []model.Cluster)
+	Rendered func(*render.Result, []model.Cluster)
 }
 
 // Options say what a report holds.
@@ -37,12 +38,9 @@ func Compare(old, current Side, options Options) (Report, error) {
 		return Report{}, err
 	}
 	clusters := pairClusters(old.Clusters, current.Clusters)
-	shared := comparer{
-		Options: options, finder: finder, oldPrefixes: old.Prefixes, newPrefixes: current.Prefixes,
-		unplaced: newUnplacer(old.Prefixes, current.Prefixes),
-	}
+	shared := comparer{Options: options, finder: finder, relabelOld: old.Relabel}
 	all := newGatherer(clusters)
-	bundle.RenderPairs(old.Repository, current.Repository, clusters, func(pair bundle.Pair) {
+	render.Pairs(old.Repository, current.Repository, clusters, func(pair render.Pair) {
 		found := shared.compare(pair)
 		all.lock.Lock()
 		defer all.lock.Unlock()
@@ -60,16 +58,16 @@ func Compare(old, current Side, options Options) (Report, error) {
 	return report, nil
 }
 
-func (s Side) show(result *bundle.Result, clusters []model.Cluster) {
+func (s Side) show(result *render.Result, clusters []model.Cluster) {
 	if s.Rendered != nil && result != nil {
 		s.Rendered(result, clusters)
 	}
 }
 
 // pairClusters returns each cluster as both sides have it, sorted by name.
-func pairClusters(old, current []model.Cluster) []bundle.ClusterPair {
+func pairClusters(old, current []model.Cluster) []render.ClusterPair {
 	if len(old) == 1 && len(current) == 1 { // the only cluster is the same one, whatever its name
-		return []bundle.ClusterPair{{Old: &old[0], New: &current[0]}}
+		return []render.ClusterPair{{Old: &old[0], New: &current[0]}}
 	}
 	byName := func(clusters []model.Cluster) map[string]*model.Cluster {
 		named := make(map[string]*model.Cluster, len(clusters))
@@ -79,14 +77,14 @@ func pairClusters(old, current []model.Cluster) []bundle.ClusterPair {
 		return named
 	}
 	before, after := byName(old), byName(current)
-	var pairs []bundle.ClusterPair
+	var pairs []render.ClusterPair
 	for _, name := range keysOf(before, after) {
-		pairs = append(pairs, bundle.ClusterPair{Old: before[name], New: after[name]})
+		pairs = append(pairs, render.ClusterPair{Old: before[name], New: after[name]})
 	}
 	return pairs
 }
 
-func sidesOf(pairs []bundle.ClusterPair) (old, current []model.Cluster) {
+func sidesOf(pairs []render.ClusterPair) (old, current []model.Cluster) {
 	for _, pair := range pairs {
 		if pair.Old != nil {
 			old = append(old, *pair.Old)

@@ -3,60 +3,62 @@ package diff
 import (
 	"slices"
 
-	"github.com/strata-krm/strata/internal/bundle"
+	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/render"
 	"github.com/strata-krm/strata/internal/report/view"
 	"github.com/strata-krm/strata/internal/review/fielddiff"
 )
 
-// faultsOf returns the faults of each bundle that has any, by its directory.
-func faultsOf(result *bundle.Result) map[string][]string {
-	faults := map[string][]string{}
+// failedBundles returns the bundles that have faults, by their IDs.
+func failedBundles(result *render.Result) map[string]render.Bundle {
+	failed := map[string]render.Bundle{}
 	for _, b := range bundlesOf(result) {
 		if b.Err != nil {
-			faults[b.Dir] = fielddiff.Messages(b.Err)
+			failed[b.ID] = b
 		}
 	}
-	return faults
+	return failed
 }
 
-// failuresOf returns the failures to show, without their clusters, and the directory of every bundle that has failed.
-func (c comparer) failuresOf(pair bundle.Pair) (failures []Failure, failed []string) {
-	old, current := faultsOf(pair.Old), faultsOf(pair.New)
-	hidden, untouched := map[string]bool{}, map[string]bool{}
-	for _, b := range bundlesOf(pair.Old) {
-		untouched[b.Dir] = b.Err != nil && current[b.Dir] != nil && !pair.FilesOf(b).Any
-	}
-	for _, b := range slices.Concat(bundlesOf(pair.Old), bundlesOf(pair.New)) {
-		hidden[b.Dir] = b.Hidden // the render warns of such a failure
-	}
-	failed = keysOf(old, current)
-	for _, dir := range failed {
-		failure := Failure{Bundle: dir, Side: "both", Errors: slices.Clone(current[dir]), Untouched: untouched[dir]}
-		if old[dir] == nil {
+// failuresOf returns the failures to show, without their clusters, and the ID of every bundle that has failed.
+func (c comparer) failuresOf(pair render.Pair) (failures []Failure, failed []string) {
+	before, after := failedBundles(pair.Old), failedBundles(pair.New)
+	failed = keysOf(before, after)
+	for _, id := range failed {
+		old, current := before[id], after[id]
+		failure := Failure{Bundle: id, Side: "both", Errors: fielddiff.Messages(current.Err)}
+		switch {
+		case old.Hidden || current.Hidden: // the render warns of such a failure
+			continue
+		case old.Err == nil:
 			failure.Side = "new"
-		} else if current[dir] == nil {
+		case current.Err == nil:
 			failure.Side = "old"
+		default:
+			failure.Untouched = render.IsUntouched(old, current)
 		}
-		for _, text := range old[dir] {
-			isSame := func(other string) bool { return c.unplaced.Replace(other) == c.unplaced.Replace(text) }
-			if !slices.ContainsFunc(current[dir], isSame) {
-				failure.Errors = append(failure.Errors, text)
+		for _, fault := range finding.Split(old.Err) {
+			if slices.Contains(finding.Split(current.Err), fault) {
+				continue
 			}
+			if c.relabelOld != nil {
+				fault = c.relabelOld(fault)
+			}
+			failure.Errors = append(failure.Errors, fault.Error())
 		}
-		if !hidden[dir] {
-			failures = append(failures, failure)
-		}
+		failures = append(failures, failure)
 	}
 	return failures, failed
 }
 
 // otherFaults returns the faults of a result that are no bundle's, such as the verdict of strict mode.
-func otherFaults(result *bundle.Result) []string {
+func otherFaults(result *render.Result) []string {
 	if result == nil {
 		return nil
 	}
 	faults := fielddiff.Messages(result.Err)
-	for _, own := range faultsOf(result) {
+	for _, b := range failedBundles(result) {
+		own := fielddiff.Messages(b.Err)
 		faults = slices.DeleteFunc(faults, func(fault string) bool { return slices.Contains(own, fault) })
 	}
 	return faults

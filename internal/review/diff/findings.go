@@ -3,28 +3,26 @@ package diff
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/bundle"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/model"
+	"github.com/strata-krm/strata/internal/render"
 	"github.com/strata-krm/strata/internal/review/check"
 	"github.com/strata-krm/strata/internal/review/check/rules"
 )
 
 // sides returns what the rules see of each side.
-func (c comparison) sides() (old, current check.Side) {
-	inspect := func(result *bundle.Result, cluster *model.Cluster) *rules.Inspection {
-		return c.Checker.Inspect(cmp.Or(result, &bundle.Result{Record: &filters.Record{}}), *cluster)
+func (c comparison) sides() (old, current *rules.Inspection) {
+	inspect := func(result *render.Result, cluster *model.Cluster) *rules.Inspection {
+		return c.Checker.Inspect(cmp.Or(result, &render.Result{Record: &filters.Record{}}), *cluster)
 	}
-	old = check.Side{Inspection: inspect(c.pair.Old, cmp.Or(c.cluster.Old, c.cluster.New)), Prefixes: c.oldPrefixes}
-	return old, check.Side{Inspection: inspect(c.pair.New, c.cluster.Latest()), Prefixes: c.newPrefixes}
+	return inspect(c.pair.Old, cmp.Or(c.cluster.Old, c.cluster.New)), inspect(c.pair.New, c.cluster.Latest())
 }
 
 // newFindings returns those that the new side has and the old side lacks, but for those in the bundles at failed:
 // nothing is known of what such a bundle had before.
-func newFindings(old, current check.Side, failed []string) []finding.Finding {
+func newFindings(old, current *rules.Inspection, failed []string) []finding.Finding {
 	return slices.DeleteFunc(check.NewFindings(old, current), func(found finding.Finding) bool {
 		return found.Bundle != "" && slices.Contains(failed, found.Bundle)
 	})
@@ -62,16 +60,4 @@ func (c comparison) withoutHidden(findings []finding.Finding) []finding.Finding 
 		}
 	}
 	return slices.DeleteFunc(findings, func(found finding.Finding) bool { return hidden[found.Resource] })
-}
-
-// newUnplacer returns a replacer that removes the prefixes of both sides.
-func newUnplacer(old, current []string) *strings.Replacer {
-	prefixes := slices.Concat(old, current)
-	// one side may lie in the other
-	slices.SortFunc(prefixes, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
-	var pairs []string
-	for _, prefix := range prefixes {
-		pairs = append(pairs, prefix, "")
-	}
-	return strings.NewReplacer(pairs...)
 }

@@ -12,8 +12,8 @@ import (
 	"testing/fstest"
 
 	"github.com/strata-krm/strata/internal/build/chartcache"
-	"github.com/strata-krm/strata/internal/bundle"
 	"github.com/strata-krm/strata/internal/krm/fleetapi"
+	"github.com/strata-krm/strata/internal/render"
 	"github.com/strata-krm/strata/internal/report/view"
 	"github.com/strata-krm/strata/internal/review/check"
 	"github.com/strata-krm/strata/internal/testkit"
@@ -31,18 +31,18 @@ func (f files) with(more files) files {
 	return all
 }
 
-func (f files) side(t testkit.Fataler, label string, twin *bundle.Repository) Side {
+func (f files) side(t testkit.Fataler, twin *render.Repository) Side {
 	t.Helper()
-	return f.open(t, bundle.Options{Label: label, Charts: anyChart{}, Twin: twin})
+	return f.open(t, render.Options{BuildOptions: render.BuildOptions{Charts: anyChart{}}, Twin: twin})
 }
 
-func (f files) open(t testkit.Fataler, options bundle.Options) Side {
+func (f files) open(t testkit.Fataler, options render.Options) Side {
 	t.Helper()
 	fsys := fstest.MapFS{}
 	for name, text := range f {
 		fsys[name] = &fstest.MapFile{Data: []byte(text)}
 	}
-	options.Name, options.Skip = "repo", []string{"clusters.yaml"}
+	options.Name, options.Label, options.Skip = "repo", "repo", []string{"clusters.yaml"}
 	if text := f["clusters.yaml"]; text != "" {
 		documents, err := yamlio.Parse([]byte(text))
 		if err == nil {
@@ -54,17 +54,17 @@ func (f files) open(t testkit.Fataler, options bundle.Options) Side {
 			t.Fatalf("%v", err)
 		}
 	}
-	repo, err := bundle.Open(fsys, options)
+	repo, err := render.Open(fsys, options)
 	if err != nil {
 		t.Fatalf("%v", err)
 	}
-	return Side{Repository: repo, Clusters: repo.Clusters(), Prefixes: []string{options.Label + "/"}}
+	return Side{Repository: repo, Clusters: repo.Clusters()}
 }
 
 func reportOf(t testkit.Fataler, old, current files) Report {
 	t.Helper()
-	after := current.side(t, "new", nil)
-	return compared(t, old.side(t, "old", after.Repository), after)
+	after := current.side(t, nil)
+	return compared(t, old.side(t, after.Repository), after)
 }
 
 func compared(t testkit.Fataler, old, current Side) Report {

@@ -7,15 +7,15 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/strata-krm/strata/internal/bundle"
 	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/render"
 	"github.com/strata-krm/strata/internal/review/fielddiff"
 )
 
 // gatherer makes a report of the outcomes of all clusters, whatever their order.
 type gatherer struct {
 	lock     sync.Mutex
-	clusters []bundle.ClusterPair
+	clusters []render.ClusterPair
 	outcomes []gathered
 	// Equal changes are one value, so that those of thousands of clusters fit in memory.
 	changes map[string]*Change
@@ -30,7 +30,7 @@ type gathered struct {
 	bundles  []*BundleChange
 }
 
-func newGatherer(clusters []bundle.ClusterPair) *gatherer {
+func newGatherer(clusters []render.ClusterPair) *gatherer {
 	return &gatherer{clusters: clusters, changes: map[string]*Change{}, bundles: map[string]*BundleChange{}}
 }
 

@@ -1,19 +1,20 @@
 package diff
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
 
-	"github.com/strata-krm/strata/internal/bundle"
 	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/render"
 )
 
 // realDirsOf returns where each linked bundle lies, unless that would give two bundles of a cluster one name.
-func realDirsOf(pair bundle.Pair) map[string]string {
+func realDirsOf(pair render.Pair) map[string]string {
 	realDirs, uses := map[string]string{}, map[string]int{}
 	for _, b := range slices.Concat(bundlesOf(pair.Old), bundlesOf(pair.New)) {
-		realDirs[b.Dir] = b.RealDir()
+		realDirs[b.ID] = cmp.Or(b.RealID, b.ID)
 	}
 	for _, dir := range realDirs {
 		uses[dir]++

@@ -10,7 +10,6 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/bundle"
 	"github.com/strata-krm/strata/internal/review/fielddiff"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
@@ -22,12 +21,11 @@ const varies = "(varies)"
 // Only that tells a change from a chart's randomness.
 // It returns the masked fields of the resources that both sides have.
 func (c *comparison) maskVarying(failed []string) []Masked {
-	var differing []bundle.Bundle
-	seen := map[*release]bool{}
+	differing := map[string]bool{}
 	for _, m := range c.matches {
 		for _, e := range []*entry{m.old, m.current} {
-			if !m.same && e != nil && !seen[e.in] {
-				seen[e.in], differing = true, append(differing, e.in.rendered)
+			if !m.same && e != nil {
+				differing[e.in.dir] = true
 			}
 		}
 	}

@@ -9,18 +9,19 @@ import (
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/kube/nodes"
 	"github.com/strata-krm/strata/internal/review/check"
+	"github.com/strata-krm/strata/internal/review/check/rules"
 	"github.com/strata-krm/strata/internal/review/fielddiff"
 )
 
 // reviewNodes adds the findings about nodes that the change brings, and the label commands that are due after it.
-func (c comparison) reviewNodes(before, after check.Side, found *outcome) {
+func (c comparison) reviewNodes(before, after *rules.Inspection, found *outcome) {
 	if c.Nodes == nil {
 		return
 	}
 	// A DaemonSet whose placement cannot be read is one that the API server refuses, which the checker says.
 	old, _ := c.Nodes.Review(c.old.items(), c.old.record)
 	current, _ := c.Nodes.Review(c.current.items(), c.current.record)
-	brought := slices.DeleteFunc(check.Brought(before, after, old.Findings, current.Findings), c.current.record.Accepts)
+	brought := slices.DeleteFunc(check.Brought(old.Findings, current.Findings), c.current.record.Accepts)
 	found.findings, found.commands = append(found.findings, finding.As(finding.Warning, brought)...), current.Commands
 }
 

@@ -8,7 +8,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/bundle"
+	"github.com/strata-krm/strata/internal/render"
 	"github.com/strata-krm/strata/internal/report/view"
 	"github.com/strata-krm/strata/internal/review/fielddiff"
 	"github.com/strata-krm/strata/internal/secret"
@@ -28,17 +28,24 @@ type release struct {
 	values  map[string]any
 	// hooks names the resources that Helm makes anew at each upgrade.
 	hooks    []string
-	rendered bundle.Bundle
+	rendered render.Bundle
 
 	// counterpart is the same bundle on the other side, or nil.
 	counterpart *release
 }
 
-func releaseOf(b bundle.Bundle) *release {
+func releaseOf(b render.Bundle) *release {
 	return &release{
-		dir: b.Dir, name: b.Name, helmName: b.Namespace + "/" + b.Release, forFleet: b.ForFleet, hidden: b.Hidden,
-		options: b.Resolution.Effective(), chart: Chart(b.Chart), values: b.Values, rendered: b,
+		dir: b.ID, name: b.Name, helmName: b.Lifecycle.Release, forFleet: b.Lifecycle.Release != "", hidden: b.Hidden,
+		options: b.Options, chart: Chart(b.Chart), values: valuesOf(b), rendered: b,
 	}
+}
+
+func valuesOf(b render.Bundle) map[string]any {
+	if b.Helm == nil {
+		return nil
+	}
+	return b.Helm.Values.Given
 }
 
 func (r *release) isSet(option ...string) bool {
@@ -86,7 +93,7 @@ func (c comparison) bundleChanges(changes []Change) []BundleChange {
 	}
 	unreadable := map[string]bool{} // such a bundle only seems to be missing on that side
 	for _, b := range slices.Concat(bundlesOf(c.pair.Old), bundlesOf(c.pair.New)) {
-		unreadable[b.Dir] = unreadable[b.Dir] || b.Err != nil && !b.Resolution.Deploy
+		unreadable[b.ID] = unreadable[b.ID] || b.Err != nil && !b.Deployed
 	}
 	for _, r := range c.current.releases {
 		switch old := r.counterpart; {
@@ -127,7 +134,7 @@ func (c comparison) bundleChanged(old, current *release, touched bool) BundleCha
 		change.Fields = append(change.Fields, c.valueChanges(old.values, current.values)...)
 	}
 	upgrades := touched || slices.ContainsFunc(change.Fields, startsUpgrade) ||
-		current.hooks != nil && c.pair.FilesOf(old.rendered).Stored
+		current.hooks != nil && c.pair.StoresOther(old.rendered, current.rendered)
 	switch {
 	case !old.forFleet:
 	case !old.lasts():

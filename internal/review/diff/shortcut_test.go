@@ -6,13 +6,11 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"testing"
 
 	"pgregory.net/rapid"
 
-	"github.com/strata-krm/strata/internal/build/chartcache"
-	"github.com/strata-krm/strata/internal/bundle"
+	"github.com/strata-krm/strata/internal/render"
 	"github.com/strata-krm/strata/internal/review/fielddiff"
 	"github.com/strata-krm/strata/internal/testkit"
 	"github.com/strata-krm/strata/internal/yaml/tree"
@@ -120,30 +118,30 @@ func firstVersions() files {
 	return first.with(nil)
 }
 
-// described returns all that a diff reads from a result, less the name of its side.
-func described(t testkit.Fataler, result *bundle.Result) string {
+// described returns all that a diff reads from a result.
+func described(t testkit.Fataler, result *render.Result) string {
 	var text strings.Builder
 	for _, b := range result.Bundles {
-		fmt.Fprintln(&text, b.Dir, b.Name, b.Release, b.Namespace, b.Resolution.Deploy, fielddiff.Messages(b.Err))
-		fmt.Fprintln(&text, tree.JSON(b.Resolution.Effective()), testkit.Text(t, b.Items))
+		fmt.Fprintln(&text, b.ID, b.Name, b.Lifecycle, b.Namespace, b.Deployed, fielddiff.Messages(b.Err))
+		fmt.Fprintln(&text, tree.JSON(b.Options), testkit.Text(t, b.Items))
 	}
 	fmt.Fprintln(&text, result.Record.Warnings)
-	return strings.NewReplacer("old/", "", "new/", "", "old:", ":", "new:", ":").Replace(text.String())
+	return text.String()
 }
 
 func holdPairsToRenders(t testkit.Fataler, oldFiles, currentFiles files) {
 	t.Helper()
-	current := currentFiles.side(t, "new", nil)
-	old := oldFiles.side(t, "old", current.Repository)
-	var pairs []bundle.Pair
+	current := currentFiles.side(t, nil)
+	old := oldFiles.side(t, current.Repository)
+	var pairs []render.Pair
 	var lock sync.Mutex
 	clusters := pairClusters(old.Clusters, current.Clusters)
-	bundle.RenderPairs(old.Repository, current.Repository, clusters, func(pair bundle.Pair) {
+	render.Pairs(old.Repository, current.Repository, clusters, func(pair render.Pair) {
 		lock.Lock()
 		defer lock.Unlock()
 		pairs = append(pairs, pair)
 	})
-	before, after, seen := oldFiles.side(t, "old", nil).Repository, currentFiles.side(t, "new", nil).Repository, 0
+	before, after, seen := oldFiles.side(t, nil).Repository, currentFiles.side(t, nil).Repository, 0
 	for _, pair := range pairs {
 		for _, cluster := range pair.Clusters {
 			if seen++; cluster.Old != nil {
@@ -201,39 +199,21 @@ func TestCheckingOnlyAChangedWorkloadFindsTheSame(t *testing.T) {
 	}
 }
 
-// countedCharts counts how often a chart is loaded, which each build does once.
-type countedCharts struct{ loads atomic.Int64 }
-
-func (c *countedCharts) Archive(wanted chartcache.Reference) ([]byte, error) {
-	c.loads.Add(1)
-	return anyChart{}.Archive(wanted)
-}
-
-func TestAClusterThatGetsNoChangeIsRenderedOnce(t *testing.T) {
-	const gitRepo = "---\n{apiVersion: fleet.cattle.io/v1alpha1, kind: GitRepo, metadata: {name: %[1]s}," +
-		" spec: {paths: [%[1]s], targets: [{clusterName: %[1]s}]}}\n"
-	oldFiles := files{
-		"clusters.yaml": cluster("a", "") + cluster("b", "") + fmt.Sprintf(gitRepo, "a") + fmt.Sprintf(gitRepo, "b"),
-		"a/a.yaml":      configMap("a", "1"), "b/b.yaml": configMap("b", "1"),
-	}
-	currentFiles := oldFiles.with(files{"b/b.yaml": configMap("b", "2")})
-	holdPairsToRenders(t, oldFiles, currentFiles)
-	current := currentFiles.side(t, "new", nil)
-	old := oldFiles.side(t, "old", current.Repository)
-	clusters := pairClusters(old.Clusters, current.Clusters)
-	bundle.RenderPairs(old.Repository, current.Repository, clusters, func(pair bundle.Pair) {
-		if name := pair.Clusters[0].New.Name; (pair.Old == pair.New) != (name == "a") {
-			t.Errorf("the cluster %s has one result for both sides: %v", name, pair.Old == pair.New)
+func TestOnlyAChangedBundleIsBuiltForBothSides(t *testing.T) {
+	oldFiles := firstVersions()
+	current := oldFiles.with(files{"plain/a.yaml": configMap("a", "2")}).side(t, nil)
+	old := oldFiles.side(t, current.Repository)
+	var lock sync.Mutex
+	touched := map[string]bool{}
+	render.Pairs(old.Repository, current.Repository, pairClusters(old.Clusters, current.Clusters), func(pair render.Pair) {
+		lock.Lock()
+		defer lock.Unlock()
+		for i, b := range pair.New.Bundles {
+			// The root bundle has the files of all others.
+			if !render.IsUntouched(pair.Old.Bundles[i], b) && b.ID != "." {
+				touched[b.ID] = true
+			}
 		}
 	})
-}
-
-func TestAnUnchangedBundleIsNotBuiltForTheOldSide(t *testing.T) {
-	oldFiles := firstVersions()
-	current := oldFiles.with(files{"plain/a.yaml": configMap("a", "2")}).side(t, "new", nil)
-	charts := &countedCharts{}
-	old := oldFiles.open(t, bundle.Options{Label: "old", Charts: charts, Twin: current.Repository})
-	if report := compared(t, old, current); !report.Differs() || charts.loads.Load() > 0 {
-		t.Errorf("the old side loaded %d charts for\n%s", charts.loads.Load(), textOf(report))
-	}
+	testkit.Same(t, fmt.Sprint(touched), "map[plain:true]")
 }

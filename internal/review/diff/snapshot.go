@@ -3,12 +3,12 @@ package diff
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/bundle"
+	"github.com/strata-krm/strata/internal/model"
+	"github.com/strata-krm/strata/internal/render"
 	"github.com/strata-krm/strata/internal/review/fielddiff"
 	"github.com/strata-krm/strata/internal/sys/parallel"
 	"github.com/strata-krm/strata/internal/yaml/tree"
@@ -35,7 +35,7 @@ type entry struct {
 	renders []*yaml.RNode
 }
 
-func bundlesOf(result *bundle.Result) []bundle.Bundle {
+func bundlesOf(result *render.Result) []render.Bundle {
 	if result == nil {
 		return nil
 	}
@@ -43,7 +43,7 @@ func bundlesOf(result *bundle.Result) []bundle.Bundle {
 }
 
 // snapshotOf leaves out the resources of the bundles at failed, which would look added or removed.
-func snapshotOf(result *bundle.Result, failed []string) snapshot {
+func snapshotOf(result *render.Result, failed []string) snapshot {
 	if result == nil {
 		return snapshot{record: &filters.Record{}}
 	}
@@ -55,21 +55,18 @@ func snapshotOf(result *bundle.Result, failed []string) snapshot {
 	}
 	s := snapshot{record: result.Record, entries: make([]entry, 0, len(result.Items()))}
 	for _, b := range result.Bundles {
-		if !b.Resolution.Deploy {
+		if !b.Deployed {
 			continue
 		}
 		in := releaseOf(b)
 		s.releases = append(s.releases, in)
-		if slices.Contains(failed, b.Dir) { // its name and options are still known, and so is an uninstall
+		if slices.Contains(failed, b.ID) { // its name and options are still known, and so is an uninstall
 			in.chart, in.values = Chart{}, nil
 			continue
 		}
 		for _, item := range b.Items {
 			e := entry{item: item, id: filters.IDOf(item), in: in}
-			if in.chart != (Chart{}) { // what its templates or kustomize made has a stream
-				origin := result.Record.Origin(item).Source
-				e.inCRDsDir = origin.Stream == "" && strings.Contains("/"+origin.File, "/crds/")
-			}
+			e.inCRDsDir = result.Role(item) == model.InCRDsDir
 			if e.runsOnUpgrade() {
 				in.hooks = append(in.hooks, e.id.String())
 			}

@@ -9,9 +9,8 @@ import (
 	"strings"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/bundle"
-	"github.com/strata-krm/strata/internal/krm/fleetapi"
 	"github.com/strata-krm/strata/internal/model"
+	"github.com/strata-krm/strata/internal/render"
 	"github.com/strata-krm/strata/internal/report/view"
 	"github.com/strata-krm/strata/internal/review/fielddiff"
 	"github.com/strata-krm/strata/internal/secret"
@@ -31,7 +30,7 @@ type Bundle struct {
 	Dir            string          `json:"dir"`
 	Deployed       bool            `json:"deployed"`
 	Reason         string          `json:"reason,omitempty"`
-	Style          bundle.Style    `json:"style,omitempty"`
+	Style          model.Style     `json:"style,omitempty"`
 	Resources      int             `json:"resources"`
 	Customizations []Customization `json:"customizations,omitempty"`
 	Options        []Option        `json:"options,omitempty"`
@@ -61,32 +60,32 @@ type Option struct {
 }
 
 // Cluster explains a result.
-func Cluster(result *bundle.Result, cluster model.Cluster) ClusterReport {
+func Cluster(result *render.Result, cluster model.Cluster) ClusterReport {
 	report := ClusterReport{Cluster: cluster.String(), Labels: cluster.Labels, Bundles: []Bundle{}}
-	later, hidden := result.Record.Changes, hiddenItems(result)
 	for _, b := range result.Bundles {
-		later = later[min(len(b.Changes), len(later)):] // the record starts with those of the bundles
 		if b.Hidden {
 			continue
 		}
+		why := b.Why(cluster)
 		described := Bundle{
-			Dir: b.Dir, Deployed: b.Resolution.Deploy, Reason: b.Resolution.Reason, Style: b.Style,
-			Resources: len(b.Items),
-			Errors:    fielddiff.Messages(b.Err), prefix: b.Source().File + "/",
+			Dir: b.ID, Deployed: b.Deployed, Reason: why.Skipped, Style: b.Style, Resources: len(b.Items),
+			Errors: fielddiff.Messages(b.Err), prefix: b.Home.File + "/",
 		}
-		for _, verdict := range b.Resolution.Verdicts() {
+		for _, d := range why.Decisions {
 			described.Customizations = append(described.Customizations, Customization{
-				Name: verdict.Name, Matched: verdict.Matched, Applied: verdict.Applied, Reason: verdict.Reason,
-				Source: fielddiff.Source(b.SourceOf(verdict.Place)),
+				Name: d.Name, Matched: d.Matched, Applied: d.Applied, Reason: d.Reason, Source: fielddiff.Source(d.Source),
 			})
 		}
-		if b.Resolution.Deploy {
-			described.Options, described.Overlays = optionsOf(b), overlaysOf(b, result.Record)
-			described.Layers = layersOf(b.Changes, described.isListed())
+		for _, setting := range why.Settings {
+			described.Options = append(described.Options,
+				Option{setting.Name, secret.HideLogins(setting.Value), fielddiff.Source(setting.Source)})
 		}
+		described.Overlays = overlaysOf(b, why.Overlays, result.Record)
+		described.Layers = layersOf(b.Changes, described.isListed())
 		report.Bundles = append(report.Bundles, described)
 	}
-	report.Layers = layersOf(later, func(change filters.Change) bool { return hidden[change.Item] })
+	hidden := hiddenItems(result)
+	report.Layers = layersOf(result.Later, func(change filters.Change) bool { return hidden[change.Item] })
 	return report
 }
 
@@ -101,31 +100,6 @@ func (b Bundle) isListed() func(filters.Change) bool {
 	return func(change filters.Change) bool {
 		return change.Stage == filters.Overlay && files[fileOf(change.Source)]
 	}
-}
-
-func optionsOf(b bundle.Bundle) []Option {
-	var options []Option
-	add := func(name string, setting fleetapi.Setting) {
-		if setting.Value != "" {
-			options = append(options, Option{name, secret.HideLogins(setting.Value), fielddiff.Source(b.SourceOf(setting.Place))})
-		}
-	}
-	resolved := b.Resolution
-	add("namespace", resolved.Namespace)
-	add("defaultNamespace", resolved.DefaultNamespace)
-	add("kustomize.dir", resolved.KustomizeDir)
-	add("helm.chart", resolved.Helm.Chart)
-	add("helm.version", resolved.Helm.Version)
-	for _, layer := range resolved.Helm.Values {
-		if layer.Inline != nil {
-			add("helm.values",
-				fleetapi.Setting{Value: "inline", Place: fleetapi.Place{Config: layer.Config, Line: layer.Inline.Line}})
-		}
-		for _, file := range layer.Files {
-			add("helm.valuesFiles", file)
-		}
-	}
-	return options
 }
 
 // Print lays the report out.

@@ -5,7 +5,9 @@ import (
 	"slices"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/bundle"
+	"github.com/strata-krm/strata/internal/build"
+	"github.com/strata-krm/strata/internal/model"
+	"github.com/strata-krm/strata/internal/render"
 	"github.com/strata-krm/strata/internal/report/view"
 	"github.com/strata-krm/strata/internal/review/fielddiff"
 )
@@ -51,13 +53,13 @@ func effectOf(change filters.Change) Effect {
 
 // fileOf returns the file that a place is in. The output of a template counts as its file.
 func fileOf(source filters.Source) filters.Source {
-	if source.Line = 0; source.Stream == bundle.RenderedStream {
+	if source.Line = 0; source.Stream == build.RenderedStream {
 		source.Stream = ""
 	}
 	return source
 }
 
-func overlaysOf(b bundle.Bundle, record *filters.Record) []Overlay {
+func overlaysOf(b render.Bundle, applied []model.Overlay, record *filters.Record) []Overlay {
 	changed, given := map[filters.Source][]Effect{}, map[filters.Source][]Effect{}
 	for _, change := range b.Changes {
 		if file := fileOf(change.Source); change.Stage == filters.Overlay {
@@ -66,15 +68,15 @@ func overlaysOf(b bundle.Bundle, record *filters.Record) []Overlay {
 	}
 	// A file of templates/ is replaced before Helm renders it, which leaves only the origin.
 	for _, item := range b.Items {
-		if source := record.Origin(item).Source; source.Stream == bundle.RenderedStream {
+		if source := record.Origin(item).Source; source.Stream == build.RenderedStream {
 			given[fileOf(source)] = append(given[fileOf(source)],
 				Effect{Action: filters.Added, Resource: fielddiff.Resource(filters.IDOf(item))})
 		}
 	}
 	var overlays []Overlay
-	for _, name := range b.Overlays {
-		overlay := Overlay{Name: name.Name, Source: fielddiff.Source(name.Source), Files: []File{}}
-		for _, file := range b.FilesOf(name) {
+	for _, one := range applied {
+		overlay := Overlay{Name: one.Name, Source: fielddiff.Source(one.Source), Files: []File{}}
+		for _, file := range one.Files {
 			overlay.Files = append(overlay.Files, File{fielddiff.Source(file), slices.Concat(given[file], changed[file])})
 		}
 		overlays = append(overlays, overlay)

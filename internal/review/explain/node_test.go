@@ -13,8 +13,8 @@ import (
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 	"pgregory.net/rapid"
 
-	"github.com/strata-krm/strata/internal/bundle"
 	"github.com/strata-krm/strata/internal/kube/nodes"
+	"github.com/strata-krm/strata/internal/render"
 	"github.com/strata-krm/strata/internal/review/explain"
 	"github.com/strata-krm/strata/internal/testkit"
 	"github.com/strata-krm/strata/internal/yaml/tree"
@@ -68,7 +68,7 @@ func drawRepository(t *rapid.T) fstest.MapFS {
 }
 
 // matching asks the scheduler's own matcher about the manifests, and knows nothing of the record.
-func matching(t *rapid.T, result *bundle.Result, node *corev1.Node) (names []string) {
+func matching(t *rapid.T, result *render.Result, node *corev1.Node) (names []string) {
 	for _, item := range result.Items() {
 		var daemonSet appsv1.DaemonSet
 		if err := json.Unmarshal([]byte(tree.JSON(item.YNode())), &daemonSet); err != nil {
@@ -86,7 +86,7 @@ func matching(t *rapid.T, result *bundle.Result, node *corev1.Node) (names []str
 
 func TestTheVariantNamedIsTheOneWhoseAffinityMatches(t *testing.T) {
 	testkit.Property(t, func(t *rapid.T) {
-		repository, err := bundle.Open(drawRepository(t), bundle.Options{})
+		repository, err := render.Open(drawRepository(t), render.Options{})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -8,7 +8,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/bundle"
+	"github.com/strata-krm/strata/internal/render"
 	"github.com/strata-krm/strata/internal/report/view"
 	"github.com/strata-krm/strata/internal/review/fielddiff"
 	"github.com/strata-krm/strata/internal/yaml/structs"
@@ -52,7 +52,7 @@ func ParseName(text string) (filters.ID, bool) {
 }
 
 // Resource explains the resources that have, or had, a name. The kind may be in any case.
-func Resource(result *bundle.Result, wanted filters.ID, showSecrets bool) (ResourceReport, error) {
+func Resource(result *render.Result, wanted filters.ID, showSecrets bool) (ResourceReport, error) {
 	record, items := result.Record, result.Items()
 	changesOf := map[*yaml.RNode][]int{}
 	seen := hiddenItems(result)
@@ -83,7 +83,7 @@ func Resource(result *bundle.Result, wanted filters.ID, showSecrets bool) (Resou
 }
 
 // hiddenItems returns the resources of the bundles that --bundle leaves out.
-func hiddenItems(result *bundle.Result) map[*yaml.RNode]bool {
+func hiddenItems(result *render.Result) map[*yaml.RNode]bool {
 	hidden := map[*yaml.RNode]bool{}
 	for _, b := range result.Bundles {
 		for i := 0; b.Hidden && i < len(b.Items); i++ {

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/bundle"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/kube/nodes"
+	"github.com/strata-krm/strata/internal/render"
 	"github.com/strata-krm/strata/internal/report/view"
 	"github.com/strata-krm/strata/internal/review/fielddiff"
 )
@@ -47,7 +47,7 @@ func (r NodesReport) HasWarnings() bool {
 }
 
 // Nodes explains all the nodes of a cluster.
-func Nodes(result *bundle.Result, set *nodes.Set) (NodesReport, error) {
+func Nodes(result *render.Result, set *nodes.Set) (NodesReport, error) {
 	review, err := set.Review(result.Items(), result.Record)
 	report := NodesReport{Nodes: len(set.All()), DaemonSets: []Table{}, Commands: review.Commands}
 	for _, outcome := range review.Outcomes {

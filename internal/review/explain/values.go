@@ -3,13 +3,16 @@ package explain
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/strata-krm/strata/internal/build"
 	"github.com/strata-krm/strata/internal/build/values"
-	"github.com/strata-krm/strata/internal/bundle"
+	"github.com/strata-krm/strata/internal/model"
+	"github.com/strata-krm/strata/internal/render"
 	"github.com/strata-krm/strata/internal/report/view"
 	"github.com/strata-krm/strata/internal/review/fielddiff"
 	"github.com/strata-krm/strata/internal/yaml/structs"
@@ -56,7 +59,7 @@ type Written struct {
 }
 
 // Values explains the values at or below path, which may be empty, of every bundle with templates.
-func Values(result *bundle.Result, path string, showSecrets bool) (ValuesReport, error) {
+func Values(result *render.Result, path string, showSecrets bool) (ValuesReport, error) {
 	report := ValuesReport{Charts: []ChartValues{}}
 	wanted, err := tree.Path(path).Steps()
 	if err != nil {
@@ -65,13 +68,14 @@ func Values(result *bundle.Result, path string, showSecrets bool) (ValuesReport,
 	}
 	var faults []error
 	var known []string
-	for _, b := range result.Bundles {
-		settings, err := b.Settings()
+	for b, run := range helmRuns(result) {
+		settings, err := run.Settings()
 		if b.Err == nil { // or it is said already
 			faults = append(faults, err)
 		}
-		chart := ChartValues{
-			Bundle: b.Dir, Chart: b.Chart.Name, Version: b.Chart.Version, prefix: b.Source().File + "/",
+		chart := ChartValues{Bundle: b.ID, prefix: b.Home.File + "/"}
+		if b.Style != model.Plain {
+			chart.Chart, chart.Version = run.Chart.Name(), run.Chart.Metadata.Version
 		}
 		for _, setting := range settings {
 			steps, _ := setting.Path.Steps() // Trace wrote the path
@@ -89,6 +93,18 @@ func Values(result *bundle.Result, path string, showSecrets bool) (ValuesReport,
 		faults = append(faults, fmt.Errorf("no chart has the value %s; %s", path, structs.Suggest(path, known)))
 	}
 	return report, errors.Join(faults...)
+}
+
+func helmRuns(result *render.Result) iter.Seq2[render.Bundle, *build.HelmRun] {
+	return func(yield func(render.Bundle, *build.HelmRun) bool) {
+		for _, b := range result.Bundles {
+			for _, run := range slices.Backward(b.Helm.All()) {
+				if !yield(b, run) {
+					return
+				}
+			}
+		}
+	}
 }
 
 func keysOf(steps []tree.Step) string {

@@ -40,11 +40,13 @@ type Entry struct {
 	// Err says why the entry cannot be used, such as a link that leads outside.
 	Err error
 
-	parent   *Entry
-	regular  bool
-	listed   bool
-	children []*Entry
-	listErr  error
+	parent    *Entry
+	regular   bool
+	listed    bool
+	children  []*Entry
+	listErr   error
+	digesting sync.Once
+	digest    []byte
 }
 
 // Name returns the last part of the entry's path.
@@ -60,6 +62,9 @@ func Open(fsys fs.FS, label string, budget *yamlio.Budget, skip []string) *Folde
 func (f *Folder) Source(name string) filters.Source {
 	return filters.Source{File: path.Join(f.label, name)}
 }
+
+// Label returns what stands before each path in messages.
+func (f *Folder) Label() string { return f.label }
 
 // PathOf is the inverse of Source. It reports whether the source is in the repository.
 func (f *Folder) PathOf(source filters.Source) (string, bool) {

@@ -8,13 +8,13 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/bundle"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/krm/host"
 	"github.com/strata-krm/strata/internal/kube/kinds"
 	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/kube/validate"
 	"github.com/strata-krm/strata/internal/model"
+	"github.com/strata-krm/strata/internal/render"
 	"github.com/strata-krm/strata/internal/review/check/history"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
@@ -24,7 +24,7 @@ type Inspection struct {
 	*Checker
 	Cluster model.Cluster
 	// Result has the cluster's bundles. What a host gives the function is one bundle with no known deployer.
-	Result *bundle.Result
+	Result *render.Result
 	// Deployed are the resources of all bundles, and Objects those and the ones that exist already.
 	Deployed, Objects []*Resource
 	// Unrendered has the namespace of each bundle that has failed. What such a bundle may hold is not missing.
@@ -52,7 +52,7 @@ type Resource struct {
 	ID        finding.ID
 	Namespace string
 	// Bundle is nil for an object that exists already.
-	Bundle *bundle.Bundle
+	Bundle *render.Bundle
 }
 
 // Is reports whether r is of a group and one of kinds.
@@ -64,7 +64,7 @@ func (r *Resource) Is(group string, kinds ...string) bool {
 func (r *Resource) Get(keys ...string) *yaml.Node { return tree.Get(r.Item.YNode(), keys...) }
 
 // Inspect prepares the rules' view of what a cluster gets.
-func (c *Checker) Inspect(result *bundle.Result, cluster model.Cluster) *Inspection {
+func (c *Checker) Inspect(result *render.Result, cluster model.Cluster) *Inspection {
 	in := &Inspection{
 		Checker: c, Cluster: cluster, Result: result, History: history.Of(result.Record), served: c.servedBy(cluster),
 	}

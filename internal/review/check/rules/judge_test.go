@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/bundle"
 	"github.com/strata-krm/strata/internal/model"
+	"github.com/strata-krm/strata/internal/render"
 	"github.com/strata-krm/strata/internal/testkit"
 )
 
@@ -18,7 +18,7 @@ func TestAResourceThatClustersShareIsJudgedOnce(t *testing.T) {
 		items := testkit.Items(t, strings.Repeat("# shifted\n", i)+
 			"{apiVersion: v1, kind: ConfigMap, metadata: {name: shared}}\n---\n"+
 			fmt.Sprintf("{apiVersion: v1, kind: Service, metadata: {name: own}, spec: {ports: [{port: %d}]}}", 80+i))
-		in := checker.Inspect(&bundle.Result{Bundles: []bundle.Bundle{{Items: items}}, Record: &filters.Record{}},
+		in := checker.Inspect(&render.Result{Bundles: []render.Bundle{{Items: items}}, Record: &filters.Record{}},
 			model.Cluster{})
 		in.Run([]Rule{invalidField()}, in.Deployed)
 	}

@@ -11,9 +11,9 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/strata-krm/strata/internal/bundle"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/kube/manifest"
+	"github.com/strata-krm/strata/internal/render"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
@@ -30,9 +30,9 @@ func numberWithExponent() Rule {
 var exponent = regexp.MustCompile(`\b\d(\.\d+)?e\+\d\d\b`)
 
 func reportExponents(p *Pass) {
-	printed := map[*bundle.Bundle]map[string]tree.Path{}
+	printed := map[*render.Bundle]map[string]tree.Path{}
 	for _, r := range p.Resources {
-		if r.Bundle.Chart == (bundle.Chart{}) || manifest.IsCRD(r.Item) {
+		if r.Bundle.Chart == (render.Chart{}) || manifest.IsCRD(r.Item) {
 			continue
 		}
 		isSecret := manifest.IsSecret(r.Item)
@@ -69,9 +69,12 @@ func isQuantityAt(steps []tree.Step) bool {
 }
 
 // printedNumbersOf returns the whole numbers among a chart's values, by the way in which a template prints them.
-func printedNumbersOf(b *bundle.Bundle) map[string]tree.Path {
+func printedNumbersOf(b *render.Bundle) map[string]tree.Path {
 	printed := map[string]tree.Path{}
-	settings, _ := b.Settings() // the bundle has rendered, so its values merge
+	if b.Helm == nil {
+		return nil
+	}
+	settings, _ := b.Helm.Settings() // the bundle has rendered, so its values merge
 	for _, setting := range slices.Backward(settings) {
 		tree.Walk(tree.FromValue(setting.Value), func(n *yaml.Node) {
 			if number, err := strconv.ParseFloat(n.Value, 64); err == nil && !tree.IsString(n) && number == math.Trunc(number) {

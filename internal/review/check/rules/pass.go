@@ -92,7 +92,7 @@ func (p *Pass) AtPath(r *Resource, field tree.Path, format string, args ...any) 
 func (p *Pass) at(r *Resource, steps []tree.Step, format string, args ...any) finding.Finding {
 	source, _ := p.locator(r).Find(steps)
 	found := source.Messagef(r.ID, string(p.locator(r).Path(steps)), format, args...)
-	found.Bundle, found.Cause = r.Bundle.Dir, found.Text
+	found.Bundle, found.Cause = r.Bundle.ID, found.Text
 	return found
 }
 

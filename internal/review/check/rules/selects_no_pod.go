@@ -68,7 +68,7 @@ func (s podSearch) explain(service *Resource, selector labels.Set) {
 		has := pods.labelsOf[workload]
 		wrong := differingKeys(selector, has)
 		addedLater := !slices.ContainsFunc(wrong, has.Has) && len(wrong) < len(selector) &&
-			(s.relabelled()[service.Namespace] || s.relabelled()[everyNamespace+service.Bundle.Dir])
+			(s.relabelled()[service.Namespace] || s.relabelled()[everyNamespace+service.Bundle.ID])
 		if addedLater { // as the pods of a database mark their leader
 			return
 		}
@@ -179,7 +179,7 @@ func (in *Inspection) relabelledNamespaces() map[string]bool {
 		case role.ID.Kind == "Role":
 			relabelled[role.Namespace] = true
 		case role.Bundle != nil:
-			relabelled[everyNamespace+role.Bundle.Dir] = true
+			relabelled[everyNamespace+role.Bundle.ID] = true
 		}
 	}
 	return relabelled

@@ -118,7 +118,7 @@ func (p *Pass) refusals(r *Resource, problems []finding.Finding) []refusal {
 		if isNew && !changed && (own[0].Stage != filters.Template || history.SetsNear(own, steps)) {
 			source = history.NearestCause(own, steps)
 		}
-		problem.Source, problem.Resource, problem.Bundle = source, r.ID, r.Bundle.Dir
+		problem.Source, problem.Resource, problem.Bundle = source, r.ID, r.Bundle.ID
 		_, value := locator.Follow(steps)
 		if isNew && before != nil && value == nil {
 			problem = hintAtMisspeltElement(problem, before.YNode(), steps)

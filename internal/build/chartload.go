@@ -1,0 +1,158 @@
+package build
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"sync"
+
+	"github.com/strata-krm/strata/internal/build/chart"
+	"github.com/strata-krm/strata/internal/build/chartcache"
+	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/sys/folder"
+)
+
+// ChartFile makes its directory a chart.
+const ChartFile = "Chart.yaml"
+
+// ChartLocation says where a chart is.
+type ChartLocation struct {
+	// Path is a directory or an archive in the repository. If it is "", the chart is Remote.
+	Path   string
+	Remote chartcache.Reference
+	// Files picks the files of a chart's directory. If it is nil, all count that its .helmignore does not list.
+	Files ChartFiles
+	// VendoredOnly refuses a dependency that is not in the chart's charts/ directory.
+	VendoredOnly bool
+}
+
+// ChartFiles lists the files that a deployer gives Helm from a directory. Its fields are part of a key.
+type ChartFiles interface {
+	List(files *Files, dir *folder.Entry) ([]*folder.Entry, error)
+}
+
+// loadedChart is shared by all builds that have its location.
+type loadedChart struct {
+	chart.Chart
+	err   error
+	files *Files
+}
+
+// Download loads the charts of inputs, and renders none. With a cache that fetches, that downloads them.
+func (b *Builder) Download(inputs *Inputs) error {
+	var faults []error
+	for _, step := range inputs.Steps {
+		if step, isChart := step.(interface {
+			load(*Job) (chart.Chart, error)
+		}); isChart {
+			_, err := step.load(b.newJob(inputs, Surroundings{}))
+			faults = append(faults, err)
+		}
+	}
+	return errors.Join(faults...)
+}
+
+func (c Chart) load(job *Job) (chart.Chart, error) {
+	if fetcher, downloads := job.Charts.(*chartcache.Fetcher); downloads && c.Location.Path == "" {
+		if err := fetcher.Fetch(c.Location.Remote, c.Access); err != nil {
+			return chart.Chart{}, c.Source.Locate(finding.ID{}, err)
+		}
+	}
+	once, _ := job.builder.charts.LoadOrStore(keyOf(c.Location), sync.OnceValue(func() loadedChart {
+		loaded := loadedChart{files: newFiles(job.builder.folder)}
+		loaded.Chart, loaded.err = c.Location.read(loaded.files, job.Options)
+		return loaded
+	}))
+	loaded := once.(func() loadedChart)()
+	job.Files.add(loaded.files)
+	if missing := firstMissing(loaded.err); missing != nil {
+		return loaded.Chart, c.Source.Messagef(finding.ID{}, "", "%v", missing).WithCode(finding.NotFetched)
+	}
+	return loaded.Chart, c.Source.Locate(finding.ID{}, loaded.err)
+}
+
+// firstMissing returns the first of the faults in err that says that a chart is not in the cache, or nil.
+func firstMissing(err error) error {
+	if _, isMissing := errors.AsType[*chartcache.MissingError](err); !isMissing {
+		return nil
+	}
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		for _, inner := range joined.Unwrap() {
+			if missing := firstMissing(inner); missing != nil {
+				return missing
+			}
+		}
+	}
+	return err
+}
+
+func (l ChartLocation) read(files *Files, options Options) (chart.Chart, error) {
+	loader := chart.Loader{
+		Dir:      func(dir string) (map[string][]byte, error) { return l.readDir(files, dir, options) },
+		Archives: options.Charts, Budget: options.Budget, VendoredOnly: l.VendoredOnly,
+	}
+	if l.Path == "" {
+		return loader.Remote(l.Remote)
+	}
+	entry := files.Find(l.Path)
+	if entry == nil || entry.IsDir {
+		return loader.Local(l.Path)
+	}
+	data, err := files.Read(entry)
+	if err != nil {
+		return chart.Chart{}, err
+	}
+	return loader.Archive(data)
+}
+
+func (l ChartLocation) readDir(files *Files, dir string, options Options) (map[string][]byte, error) {
+	top := files.Find(dir)
+	if top == nil || !top.IsDir {
+		return nil, fmt.Errorf("there is no directory %s", files.Source(dir))
+	}
+	list := listAsHelm
+	if l.Files != nil {
+		list = l.Files.List
+	}
+	entries, err := list(files, top)
+	if err != nil {
+		return nil, err
+	}
+	texts := make(map[string][]byte, len(entries))
+	for _, entry := range entries {
+		name, _ := folder.Inside(dir, entry.Path)
+		if texts[name], err = files.Read(entry); err != nil {
+			return nil, err
+		}
+		// Helm's parser has none of our limits, and stops without a word where a document seems to end.
+		if name == ChartFile || name == "values.yaml" {
+			if _, _, err := (chart.File{Text: texts[name]}).Documents(options.Budget.Fresh()); err != nil {
+				return nil, files.Source(entry.Path).Locate(finding.ID{}, err)
+			}
+		}
+	}
+	return texts, nil
+}
+
+func listAsHelm(files *Files, dir *folder.Entry) (entries []*folder.Entry, err error) {
+	var rules []byte
+	name := path.Join(dir.Path, ".helmignore")
+	if file := files.Find(name); file != nil {
+		if rules, err = files.Read(file); err != nil {
+			return nil, err
+		}
+	}
+	ignores, err := chart.Ignorer(rules)
+	if err != nil {
+		return nil, files.Source(name).Locate(finding.ID{}, err)
+	}
+	err = files.Walk(dir, func(entry *folder.Entry) bool {
+		inside, _ := folder.Inside(dir.Path, entry.Path)
+		kept := !ignores(inside, entry.IsDir)
+		if kept && !entry.IsDir {
+			entries = append(entries, entry)
+		}
+		return kept
+	})
+	return entries, err
+}

@@ -1,0 +1,172 @@
+package render
+
+import (
+	"path"
+	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/build"
+	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/source"
+	"github.com/strata-krm/strata/internal/sys/folder"
+)
+
+// clusterRun is the state of one cluster's render.
+type clusterRun struct {
+	group
+	repo *Repository
+	// settled is the last revision of the group's plan. The result has a bundle for each of its own.
+	settled source.Plan
+	result  Result
+	faults  []error
+	// byDir has the bundle of each directory, and builtIn the one that each item was built in.
+	byDir   map[string]*Bundle
+	builtIn map[*yaml.RNode]*Bundle
+	// finished is set in a second render, to what Strata's stages have made of each build in the first.
+	finished map[*build.Output]source.Built
+	// redraw has the IDs of the bundles whose random values are to be made up anew.
+	redraw map[string]bool
+}
+
+func (r *Repository) newClusterRun(g group) *clusterRun { return &clusterRun{group: g, repo: r} }
+
+// render builds each bundle, and then runs Strata's later stages over all of them. After a
+// fault it runs those again without the bundles that had it, so that the others still render.
+func (c *clusterRun) render() *Result {
+	c.buildBundles()
+	for again := true; again; {
+		record := &filters.Record{Policy: c.repo.options.Policy}
+		record.Accept(c.repo.options.Accept...)
+		items := c.gather(record)
+		start := len(record.Changes)
+		items, err := runStages(items, record, c.repo.options.pipeline(record).AfterOverlays)
+		c.result.Later = record.Changes[start:]
+		rest := c.sortIntoBundles(c.forApplying(items))
+		if err != nil {
+			again = c.failBundlesOf(err)
+			continue
+		}
+		finished, isOutdated := c.findOutdated(rest)
+		if isOutdated != nil && c.finished == nil {
+			second := c.repo.newClusterRun(c.group)
+			second.finished, second.redraw = finished, c.redraw
+			return second.render()
+		}
+		if again = isOutdated != nil && c.refuseOutdated(isOutdated); !again {
+			c.addToRoot(rest)
+		}
+	}
+	c.narrow()
+	c.result.Err = foldUnfetched(finding.Join(append(c.faults, c.result.Record.Verdict())...), c.unfetched)
+	return &c.result
+}
+
+// buildBundles gives the result its bundles, each built through the overlay stage.
+func (c *clusterRun) buildBundles() {
+	c.settle()
+	c.byDir, c.result.Doubts = map[string]*Bundle{}, c.settled.Doubts
+	for b := range c.bundles {
+		b.Hidden = c.repo.hides(b.planned)
+		if dir := b.planned.Dir; dir != "" && (c.byDir[dir] == nil || b.Deployed) {
+			c.byDir[dir] = b
+		}
+	}
+	for b := range c.bundles {
+		if b.output == nil || b.output.Err != nil {
+			c.fail(b, finding.Join(c.outdatedFault(b), b.buildFaults()))
+		}
+	}
+	c.refuseRepeatedConfigs()
+	c.warnOfMissingAPIs()
+}
+
+func (c *clusterRun) bundles(yield func(*Bundle) bool) {
+	for i := range c.result.Bundles {
+		if !yield(&c.result.Bundles[i]) {
+			return
+		}
+	}
+}
+
+// bundleAt returns the innermost bundle whose directory holds the place of a finding, or nil.
+func (c *clusterRun) bundleAt(at finding.Position) *Bundle {
+	if name, inside := c.repo.folder.PathOf(at); inside && at.File != "" {
+		return c.byDir[folder.Innermost(c.byDir, name)]
+	}
+	return nil
+}
+
+// gather makes record the result's, and returns copies of the items of the bundles that have not failed.
+func (c *clusterRun) gather(record *filters.Record) (items []*yaml.RNode) {
+	c.result.Record, c.result.inCRDsDir, c.builtIn = record, map[*yaml.RNode]bool{}, map[*yaml.RNode]*Bundle{}
+	if c.settled.Settle != nil {
+		c.settled.Settle(record)
+	}
+	for _, warning := range c.settled.Warnings {
+		record.Warn(warning)
+	}
+	for b := range c.bundles {
+		b.Items, b.Changes = nil, nil
+		for _, warning := range b.warnings {
+			record.Warn(warning)
+		}
+		if b.output != nil && b.Err != nil {
+			record.Adopt(&filters.Record{Warnings: b.output.Record.Warnings}, nil)
+		} else if b.output != nil {
+			start := len(record.Changes)
+			for at, item := range record.Adopt(b.output.Record, b.output.Items) {
+				items, c.builtIn[item] = append(items, item), b
+				if at < b.output.InCRDsDir {
+					c.result.inCRDsDir[item] = true
+				}
+			}
+			b.Changes = slices.Clip(record.Changes[start:])
+		}
+	}
+	return withoutSkippedCRDs(items, c.result.inCRDsDir, record)
+}
+
+// forApplying leaves out what must not reach `kubectl apply`, if the result is for that.
+func (c *clusterRun) forApplying(items []*yaml.RNode) []*yaml.RNode {
+	if !c.repo.options.DropRemovalHooks {
+		return items
+	}
+	return withoutRemovalHooks(items, func(item *yaml.RNode) bool {
+		b := c.builtIn[item]
+		return b == nil || b.Helm != nil || b.Lifecycle.Release != ""
+	}, c.result.Record)
+}
+
+// sortIntoBundles gives each item back to its bundle. It returns those that a config outside all bundles has made.
+func (c *clusterRun) sortIntoBundles(items []*yaml.RNode) (rest []*yaml.RNode) {
+	for _, change := range c.result.Later {
+		if original := c.builtIn[change.From]; change.Action == filters.Added && original != nil {
+			c.builtIn[change.Item] = original
+		}
+	}
+	for _, item := range items {
+		b := c.builtIn[item]
+		if b == nil {
+			b = c.byDir[folder.Innermost(c.byDir, path.Clean(c.result.Record.Origin(item).Path))]
+		}
+		if b != nil {
+			b.Items = append(b.Items, item)
+		} else {
+			rest = append(rest, item)
+		}
+	}
+	return rest
+}
+
+// addToRoot comes last, since it moves the bundles.
+func (c *clusterRun) addToRoot(items []*yaml.RNode) {
+	if len(items) == 0 {
+		return
+	}
+	if bundles := c.result.Bundles; len(bundles) == 0 || bundles[0].ID != "." {
+		c.result.Bundles = append([]Bundle{plainRoot()}, bundles...)
+	}
+	c.result.Bundles[0].Items = append(c.result.Bundles[0].Items, items...)
+}

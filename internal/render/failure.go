@@ -1,0 +1,103 @@
+package render
+
+import (
+	"errors"
+	"path"
+	"slices"
+
+	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/krm/host"
+)
+
+func (b *Bundle) isLive() bool { return b.output != nil && b.Err == nil }
+
+// buildFaults returns those of a bundle that has no resources to give.
+func (b *Bundle) buildFaults() (err error) {
+	if b.planned.ConfigFaults != nil {
+		err = b.planned.ConfigFaults()
+	}
+	if b.output != nil && !b.Deployed { // its settings cannot be read, which comes first
+		return finding.Join(b.output.Err, err)
+	} else if b.output != nil {
+		return finding.Join(err, b.output.Err)
+	}
+	return finding.Join(err)
+}
+
+// failBundlesOf fails the bundles that err is about, or all if it is about none.
+// It reports whether any is left to render.
+func (c *clusterRun) failBundlesOf(err error) (left bool) {
+	own := map[*Bundle]error{}
+	for _, fault := range finding.Split(err) {
+		for _, b := range c.bundlesAbout(fault) {
+			own[b] = errors.Join(own[b], fault)
+		}
+	}
+	c.faults = append(c.faults, err)
+	failedOne := false
+	for b := range c.bundles {
+		if own[b] != nil && b.isLive() {
+			c.fail(b, own[b])
+			failedOne = true
+		}
+	}
+	for b := range c.bundles {
+		if !failedOne && b.isLive() {
+			b.Err = err
+		}
+		left = left || b.isLive()
+	}
+	return left
+}
+
+// bundlesAbout returns the bundles whose directory holds the place of a fault, or else those with a resource from there.
+func (c *clusterRun) bundlesAbout(fault finding.Finding) (about []*Bundle) {
+	if holder := c.bundleAt(fault.Source); holder != nil {
+		for b := range c.bundles {
+			if b.planned.Dir == holder.planned.Dir {
+				about = append(about, b)
+			}
+		}
+		return about
+	}
+	for item, b := range c.builtIn {
+		if c.result.Record.Origin(item).Source.File == fault.Source.File && filters.IDOf(item) == fault.Resource {
+			about = append(about, b)
+		}
+	}
+	return about
+}
+
+// refuseRepeatedConfigs fails a directory with configs that the cluster
+// gets twice. A config reaches a directory, so each would act on both bundles.
+func (c *clusterRun) refuseRepeatedConfigs() {
+	for b := range c.bundles {
+		last := c.byDir[b.planned.Dir]
+		if last == nil || last == b || b.output == nil || last.output == nil {
+			continue
+		}
+		if slices.ContainsFunc(slices.Concat(b.output.Items, last.output.Items), host.IsConfig) {
+			err := c.repo.folder.Messagef(b.planned.Dir, "the cluster gets this directory twice, as %s and as %s, and "+
+				"its configs would act on both; move them to a directory above", b.ID, last.ID)
+			c.fail(b, err)
+			c.fail(last, err)
+		}
+	}
+}
+
+// fail marks a bundle, and with it those that its configs reach, which would be wrong without them.
+func (c *clusterRun) fail(failed *Bundle, err error) {
+	if err == nil {
+		return
+	}
+	c.faults, failed.Err = append(c.faults, err), err
+	for _, config := range failed.planned.Configs {
+		for b := range c.bundles {
+			if b.isLive() && b.output.Err == nil && config.Scope.Contains(path.Join(b.planned.Dir, "-")) {
+				b.Err = b.Home.Messagef(finding.ID{}, "",
+					"is not rendered, because %s reaches it and its bundle has failed", config.Source)
+			}
+		}
+	}
+}

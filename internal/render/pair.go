@@ -1,0 +1,136 @@
+package render
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"github.com/strata-krm/strata/internal/model"
+	"github.com/strata-krm/strata/internal/sys/parallel"
+)
+
+// ClusterPair is a cluster before and after a change. It is nil on a side that lacks it.
+type ClusterPair struct{ Old, New *model.Cluster }
+
+// Latest returns the cluster after the change, or else before it.
+func (c ClusterPair) Latest() *model.Cluster { return cmp.Or(c.New, c.Old) }
+
+// Pair is what some clusters get from two versions of a repository.
+type Pair struct {
+	// Old and New are nil on a side that lacks the clusters.
+	Old, New *Result
+	Clusters []ClusterPair
+
+	old, current *side
+}
+
+// side is the group that one version of a repository has for a Pair. It is nil if there is none.
+type side struct {
+	repo  *Repository
+	group group
+}
+
+// Pairs renders two versions of a repository, and hands each distinct Pair to done, as RenderAll does.
+// Old may be nil. If current is its Options.Twin, a bundle that has not changed is built once for both.
+func Pairs(old, current *Repository, clusters []ClusterPair, done func(Pair)) {
+	before := sidesOf(old, clusters, func(c ClusterPair) *model.Cluster { return c.Old })
+	after := sidesOf(current, clusters, func(c ClusterPair) *model.Cluster { return c.New })
+	var pairs []Pair
+	places := map[[2]*side]int{}
+	for i, cluster := range clusters {
+		key := [2]*side{before[i], after[i]}
+		if _, known := places[key]; !known {
+			places[key], pairs = len(pairs), append(pairs, Pair{old: before[i], current: after[i]})
+			before[i].hold()
+			after[i].hold()
+		}
+		pairs[places[key]].Clusters = append(pairs[places[key]].Clusters, cluster)
+	}
+	parallel.Each(len(pairs), func(i int) {
+		pair := pairs[i]
+		defer pair.old.release()
+		defer pair.current.release()
+		var both sync.WaitGroup
+		both.Go(func() { pair.Old = pair.old.render() })
+		pair.New = pair.current.render()
+		both.Wait()
+		done(pair)
+	})
+}
+
+// sidesOf returns a side for each cluster. Those with the same result share one.
+func sidesOf(repo *Repository, clusters []ClusterPair, pick func(ClusterPair) *model.Cluster) []*side {
+	sides := make([]*side, len(clusters))
+	if repo == nil {
+		return sides
+	}
+	var present []model.Cluster
+	places := map[string]int{}
+	for i, pair := range clusters {
+		if cluster := pick(pair); cluster != nil {
+			present, places[cluster.String()] = append(present, *cluster), i
+		}
+	}
+	for _, g := range repo.group(present) {
+		shared := &side{repo, g}
+		for _, cluster := range g.clusters {
+			sides[places[cluster.String()]] = shared
+		}
+	}
+	return sides
+}
+
+func (s *side) hold() {
+	if s != nil {
+		s.repo.hold(s.group)
+	}
+}
+
+func (s *side) release() {
+	if s != nil {
+		s.repo.release(s.group)
+	}
+}
+
+func (s *side) render() *Result {
+	if s == nil {
+		return nil
+	}
+	return s.repo.newClusterRun(s.group).render()
+}
+
+// Again renders both sides a second time, in which the bundles with these IDs make up their random values anew.
+// A result is nil if it would be the same as the first.
+func (p *Pair) Again(ids map[string]bool) (old, current *Result) {
+	var both sync.WaitGroup
+	both.Go(func() { old = p.old.again(p.Old, ids) })
+	current = p.current.again(p.New, ids)
+	both.Wait()
+	return old, current
+}
+
+func (s *side) again(first *Result, ids map[string]bool) *Result {
+	if s == nil {
+		return nil
+	}
+	second := s.repo.newClusterRun(s.group)
+	second.redraw = ids
+	// A source may make values up too, as Fleet's templates can.
+	plan := s.repo.source.Discover(s.group.clusters[0])
+	isRedrawn := func(b Bundle) bool { return ids[b.ID] && b.isRandom() }
+	if !slices.Equal(plan.Bundles, s.group.plan.Bundles) {
+		second.plan = plan
+	} else if !slices.ContainsFunc(first.Bundles, isRedrawn) {
+		return nil
+	}
+	return second.render()
+}
+
+// IsUntouched reports whether a bundle has the same inputs on both sides, files included.
+func IsUntouched(old, current Bundle) bool { return old.output == current.output }
+
+// StoresOther reports whether the deployer stores other files for a bundle after the change.
+func (p *Pair) StoresOther(old, current Bundle) bool {
+	differs := func(name string) bool { return !p.old.repo.folder.Same(p.current.repo.folder, name) }
+	return !slices.Equal(old.Stored, current.Stored) || slices.ContainsFunc(old.Stored, differs)
+}

@@ -1,0 +1,124 @@
+// Package render takes a repository to each cluster's resources: it asks a source for the cluster's bundles,
+// has them built, and runs Strata's own stages over all of them.
+package render
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/filters/managed"
+	"github.com/strata-krm/strata/internal/build"
+	"github.com/strata-krm/strata/internal/build/chart"
+	"github.com/strata-krm/strata/internal/build/chartcache"
+	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/krm/host"
+	"github.com/strata-krm/strata/internal/krm/selection"
+	"github.com/strata-krm/strata/internal/model"
+	"github.com/strata-krm/strata/internal/source"
+	"github.com/strata-krm/strata/internal/source/sources"
+	"github.com/strata-krm/strata/internal/sys/folder"
+	"github.com/strata-krm/strata/internal/yaml/yamlio"
+)
+
+// The options of the packages below.
+type (
+	SourceOptions = source.Options
+	BuildOptions  = build.Options
+)
+
+// Options say how a repository is read and rendered. All are optional.
+type Options struct {
+	SourceOptions
+	BuildOptions
+	// Label stands before the path of each file in messages.
+	Label string
+	// Skip lists paths in the repository that are no part of it, such as the inventory's file.
+	Skip []string
+	// Twin is another version of the directory, which is open already. Under one Label, the two share builds.
+	Twin *Repository
+	// Only has globs of the bundles to show. The others are rendered too, and are Hidden.
+	Only []string
+	// Configs were read from ConfigFile, and reach every bundle.
+	Configs    []*yaml.RNode
+	ConfigFile string
+	// OwnRandomness renders a chart that calls for randomness for each cluster, so that none has another's password.
+	OwnRandomness bool
+	// DropRemovalHooks is for output that is going to be applied.
+	DropRemovalHooks bool
+	// AllowEmpty lets a stream have no document.
+	AllowEmpty bool
+	// Lookup gives templates what the repository lacks.
+	Lookup managed.Lookup
+}
+
+// Repository is a directory of bundles. Each file is read once, when it is first
+// needed, so the file system must stay open. It is safe for concurrent use.
+type Repository struct {
+	options Options
+	folder  *folder.Folder
+	source  source.Source
+	builder *build.Builder
+}
+
+// Open finds the bundles in fsys and reads their settings. A fault of one bundle is left for its Result.
+func Open(fsys fs.FS, options Options) (*Repository, error) {
+	given, err := readGiven(options)
+	if err != nil {
+		return nil, err
+	}
+	return open(fsys, options.withNestedRenders(fsys), given)
+}
+
+func open(fsys fs.FS, options Options, given []*selection.Config) (_ *Repository, err error) {
+	options.Budget = cmp.Or(options.Budget, &yamlio.Budget{})
+	if options.Charts == nil {
+		options.Charts = chartcache.None("strata fetch DIR --charts CACHE")
+	}
+	options.Check = options.checker()
+	r := &Repository{options: options, folder: folder.Open(fsys, options.Label, options.Budget, options.Skip)}
+	r.builder = build.NewBuilder(r.folder, options.BuildOptions)
+	if options.Twin != nil {
+		r.builder.ShareCache(options.Twin.builder)
+	}
+	r.source, err = sources.Open(source.Repository{
+		Options: options.SourceOptions, Folder: r.folder, Build: options.BuildOptions, Builder: r.builder, Given: given,
+	})
+	if err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+func readGiven(options Options) ([]*selection.Config, error) {
+	var given []*selection.Config
+	var faults []error
+	at := finding.Position{File: options.ConfigFile}
+	for _, item := range options.Configs {
+		switch {
+		case host.IsStrata(item):
+			c, err := source.ReadConfig(item, filters.Origin{Source: at})
+			given, faults = append(given, c), append(faults, err)
+		case !host.IsManagedResource(item):
+			faults = append(faults, at.At(item.YNode().Line).Messagef(filters.IDOf(item), "",
+				"a config must be a Strata or a ManagedResource"))
+		}
+	}
+	return given, errors.Join(faults...)
+}
+
+// Clusters returns at least one, which may have no name.
+func (r *Repository) Clusters() []model.Cluster { return r.source.Clusters() }
+
+// capabilitiesOf returns what charts are told of a cluster. Its annotations beat the options.
+// The APIs are nil unless one of them gives a list.
+func (r *Repository) capabilitiesOf(cluster model.Cluster) chart.Cluster {
+	known := chart.Cluster{KubeVersion: cmp.Or(cluster.KubeVersion(), r.options.KubeVersion), APIs: r.options.APIVersions}
+	if list, given := cluster.APIVersions(); given {
+		known.APIs = append([]string{}, list...)
+	}
+	return known
+}

@@ -1,0 +1,96 @@
+package fleet
+
+import (
+	"bytes"
+	"cmp"
+	"compress/gzip"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/yaml/yamlio"
+)
+
+// maxBundleSize is what Fleet documents, and about what etcd stores.
+const maxBundleSize = 1_000_000
+
+type fileSize struct {
+	name  string
+	bytes int64
+}
+
+// measureAhead compresses a large bundle while it is being built. The build's warnOfSize waits for that.
+func (b *bundle) measureAhead() {
+	if b.isForFleet() && total(b.plainSizes()) > maxBundleSize {
+		go b.gzippedSizes()
+	}
+}
+
+// warnOfSize counts all that Fleet would store: every file of the bundle, rendered or not, and its remote charts.
+func (b *builder) warnOfSize() {
+	remote := fileSize{name: "the remote chart"}
+	if b.job.Helm != nil {
+		remote.bytes = int64(b.job.Helm.Chart.Downloaded)
+	}
+	// Most bundles are small enough before they are compressed.
+	if !b.isForFleet() || total(b.plainSizes())+remote.bytes <= maxBundleSize {
+		return
+	}
+	sizes := append(slices.Clone(b.gzippedSizes()), remote)
+	if total(sizes) <= maxBundleSize {
+		return
+	}
+	slices.SortStableFunc(sizes, func(x, y fileSize) int { return cmp.Compare(y.bytes, x.bytes) })
+	var largest []string
+	for _, size := range sizes[:min(3, len(sizes))] {
+		if size.bytes > 0 {
+			largest = append(largest, fmt.Sprintf("%s (%d kB)", size.name, (size.bytes+999)/1000))
+		}
+	}
+	b.record.Warn(b.selected.Source.Messagef(finding.ID{}, "",
+		"the bundle gzips to %.1f MB, and Fleet cannot store more than 1 MB; the largest files are %s",
+		float64(total(sizes))/1e6, strings.Join(largest, ", ")).WithCode(finding.BundleSize))
+}
+
+func total(sizes []fileSize) (sum int64) {
+	for _, size := range sizes {
+		sum += size.bytes
+	}
+	return sum
+}
+
+// measure sizes the files that Fleet stores. Fleet compresses them one by one.
+func (b *bundle) measure(gzipped bool) (sizes []fileSize) {
+	var compressed bytes.Buffer
+	compressor := gzip.NewWriter(nil)
+	for _, f := range b.ordered {
+		if !b.stores(f) {
+			continue
+		}
+		if !gzipped {
+			sizes = append(sizes, fileSize{f.name, b.repo.Folder.Size(f.Entry)})
+		} else if reader, err := b.repo.Folder.Stream(f.Entry); err == nil {
+			compressed.Reset()
+			compressor.Reset(&compressed)
+			// What was read is size enough for a warning.
+			_, _ = io.Copy(compressor, io.LimitReader(reader, yamlio.DefaultMaxBytes))
+			_, _ = compressor.Close(), reader.Close()
+			sizes = append(sizes, fileSize{f.name, int64(compressed.Len())})
+		}
+	}
+	return sizes
+}
+
+// stores reports whether Fleet keeps a file in the Bundle object. It leaves out fleet.yaml and the values files.
+func (b *bundle) stores(f *file) bool { return f.Entry != b.fleetFile && !b.valuesFiles[f.name] }
+
+func (b *bundle) storedFiles() (names []string) {
+	for _, f := range b.ordered {
+		if b.stores(f) {
+			names = append(names, f.Path)
+		}
+	}
+	return names
+}

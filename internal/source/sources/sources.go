@@ -1,0 +1,27 @@
+// Package sources lists the tools whose repositories Strata reads.
+package sources
+
+import (
+	"github.com/strata-krm/strata/internal/source"
+	"github.com/strata-krm/strata/internal/source/fleet"
+	"github.com/strata-krm/strata/internal/source/kustomize"
+)
+
+// Kinds returns them all. The last has no flag, and is the default.
+func Kinds() []source.Kind {
+	return []source.Kind{
+		kustomize.Kind(),
+		fleet.Kind(),
+	}
+}
+
+// Open opens the source whose flag is given, or else the default one.
+func Open(repo source.Repository) (source.Source, error) {
+	kinds := Kinds()
+	for _, kind := range kinds {
+		if len(repo.Roots[kind.Flag]) > 0 {
+			return kind.Open(repo)
+		}
+	}
+	return kinds[len(kinds)-1].Open(repo)
+}

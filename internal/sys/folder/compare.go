@@ -1,0 +1,53 @@
+package folder
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"io"
+	"slices"
+)
+
+// Same reports whether a path leads to the same in another version of the repository: to nothing, to a
+// directory, or to a file with equal content.
+func (f *Folder) Same(other *Folder, name string) bool {
+	a, b := f.Find(name), other.Find(name)
+	switch {
+	case a == nil || b == nil:
+		return a == b
+	case a.Real != b.Real || a.IsDir != b.IsDir || (a.Err == nil) != (b.Err == nil):
+		return false
+	case a.IsDir || a.Err != nil:
+		return true
+	}
+	digest := f.digestOf(a)
+	return digest != nil && bytes.Equal(digest, other.digestOf(b))
+}
+
+// SameChildren reports whether a directory holds the same names in another version of the repository.
+func (f *Folder) SameChildren(other *Folder, dir string) bool {
+	a, b := f.Find(dir), other.Find(dir)
+	if a == nil || b == nil {
+		return a == b
+	}
+	mine, err := f.Children(a)
+	theirs, otherErr := other.Children(b)
+	return err == nil && otherErr == nil && slices.EqualFunc(mine, theirs, func(x, y *Entry) bool {
+		return x.Path == y.Path && x.Real == y.Real && x.IsDir == y.IsDir
+	})
+}
+
+// digestOf returns nil for a file that cannot be read.
+func (f *Folder) digestOf(file *Entry) []byte {
+	file.digesting.Do(func() {
+		reader, err := f.Stream(file)
+		if err != nil {
+			return
+		}
+		defer reader.Close()
+		digest := sha256.New()
+		if _, err := io.Copy(digest, reader); err == nil {
+			file.digest = digest.Sum(nil)
+		}
+	})
+	return file.digest
+}

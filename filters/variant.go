@@ -3,7 +3,7 @@ package filters
 import "sigs.k8s.io/kustomize/kyaml/yaml"
 
 // Variant is one DaemonSet of a set that node overrides made. The variants of
-// one Base are recorded in falling precedence: hosts, labels from last to
+// one Base are recorded in falling precedence: hosts, rows, labels from last to
 // first, and then the default, whose ID is "" and whose Item is Base.
 // A steady twin comes just before the variant that it doubles.
 type Variant struct {
@@ -23,6 +23,8 @@ type Variant struct {
 	Source Source
 	// Entries are those whose settings the variant has, in the order in which they were applied.
 	Entries []*Entry
+	// Rows is set, in place of Host and Entries, for a variant that rows of an inventory share.
+	Rows []*Entry
 	// Copies are the Secrets and ConfigMaps that were made for it. A steady twin shares them.
 	Copies []*yaml.RNode
 	// Steady is set for a twin that runs on the nodes which have the steady label.
@@ -41,7 +43,7 @@ type Split struct {
 	SteadyLabel string
 }
 
-// Entry is one element of a DaemonSet's labels or hosts.
+// Entry is one element of a DaemonSet's labels or hosts, or a row of its inventory.
 type Entry struct {
 	// Layer names the entry, as in "host node-7" or "label pool=big".
 	Layer string
@@ -51,8 +53,18 @@ type Entry struct {
 	Requirements []Requirement
 	// Skip says that the entry's nodes get no pod.
 	Skip bool
-	// Source is the entry's place in the config.
+	// Source is the entry's place in the config, or in the inventory.
 	Source Source
+	// Row is set for a row of an inventory, whose Host is a node's name.
+	Row *Row
+}
+
+// Row is what one row of an inventory comes to, which its variant does not tell.
+type Row struct {
+	// Extends has the label entries whose settings it takes, in order.
+	Extends []*Entry
+	// Files has a change for each file that its node sees otherwise than the default's. Item is the original store.
+	Files []Change
 }
 
 // Requirement is a condition on one label of a node.

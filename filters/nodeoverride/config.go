@@ -20,6 +20,8 @@ type Overrides struct {
 	Labels []LabelOverride `json:"labels,omitempty"`
 	// Hosts are overrides for single nodes. They win over labels.
 	Hosts []HostOverride `json:"hosts,omitempty"`
+	// Inventory makes a host entry of each row of a table. Rows win over labels, and hosts win over rows.
+	Inventory *Inventory `json:"inventory,omitempty"`
 	// Line is where the overrides stand in the config, or 0.
 	Line int `json:"-"`
 	// Node is their place in the config's tree, or nil.
@@ -40,6 +42,12 @@ type LabelOverride struct {
 	Conf *yaml.Node `json:"conf,omitempty"`
 	// Patch changes the DaemonSet: a map is a strategic merge patch, and a list is a JSON patch.
 	Patch *yaml.Node `json:"patch,omitempty"`
+	// Env sets literal variables of a container, by their names. Null removes one.
+	Env *yaml.Node `json:"env,omitempty"`
+	// Args sets flags of a container, by their names with the dashes. A list repeats one, and null removes it.
+	Args *yaml.Node `json:"args,omitempty"`
+	// Container names the container or init container that env and args are for. A pod with several needs it.
+	Container string `json:"container,omitempty"`
 	// Line is where the override stands in the config, or 0.
 	Line int `json:"-"`
 	// Node is its place in the config's tree, or nil.
@@ -66,11 +74,55 @@ type HostOverride struct {
 	Conf *yaml.Node `json:"conf,omitempty"`
 	// Patch changes the DaemonSet: a map is a strategic merge patch, and a list is a JSON patch.
 	Patch *yaml.Node `json:"patch,omitempty"`
+	// Env sets literal variables of a container, by their names. Null removes one.
+	Env *yaml.Node `json:"env,omitempty"`
+	// Args sets flags of a container, by their names with the dashes. A list repeats one, and null removes it.
+	Args *yaml.Node `json:"args,omitempty"`
+	// Container names the container or init container that env and args are for. A pod with several needs it.
+	Container string `json:"container,omitempty"`
 	// Line is where the override stands in the config, or 0.
 	Line int `json:"-"`
 	// Node is its place in the config's tree, or nil.
 	Node *yaml.Node `json:"-"`
 }
+
+// Inventory is a table of nodes, and what each of them gets. Rows whose pods differ only in their files
+// share one DaemonSet.
+type Inventory struct {
+	// From names the table, which is CSV or a YAML list: a file, by its path from the config's directory, or
+	// ConfigMap/NAME/KEY. Its column "name" holds the nodes' names.
+	From string `json:"from"`
+	// Each is the host entry of every row. Each string in it is a template, in which .Host is the row.
+	Each RowOverride `json:"each,omitzero"`
+	// Line is where the inventory stands in the config, or 0.
+	Line int `json:"-"`
+	// Node is its place in the config's tree, or nil.
+	Node *yaml.Node `json:"-"`
+}
+
+// RowOverride is the override for each row of an inventory.
+type RowOverride struct {
+	// Extends names the label entries whose settings a row takes, before those in its column "extends".
+	Extends *yaml.Node `json:"extends,omitempty"`
+	// Skip leaves the node with no pod, if it comes to true.
+	Skip *yaml.Node `json:"skip,omitempty"`
+	// Conf maps the pod's files to their changes: a map is merged, a scalar replaces, and null removes.
+	Conf *yaml.Node `json:"conf,omitempty"`
+	// Patch changes the DaemonSet: a map is a strategic merge patch, and a list is a JSON patch.
+	Patch *yaml.Node `json:"patch,omitempty"`
+	// Env sets literal variables of a container, by their names. Null removes one.
+	Env *yaml.Node `json:"env,omitempty"`
+	// Args sets flags of a container, by their names with the dashes. A list repeats one, and null removes it.
+	Args *yaml.Node `json:"args,omitempty"`
+	// Container names the container or init container that env and args are for. A pod with several needs it.
+	Container string `json:"container,omitempty"`
+}
+
+// MarshalJSON writes Conf and Patch as the data that they hold.
+func (o RowOverride) MarshalJSON() ([]byte, error) { return structs.MarshalJSON(o) }
+
+// UnmarshalJSON fills Conf and Patch too.
+func (o *RowOverride) UnmarshalJSON(text []byte) error { return structs.UnmarshalJSON(text, o) }
 
 // MarshalJSON writes Conf and Patch as the data that they hold.
 func (o LabelOverride) MarshalJSON() ([]byte, error) { return structs.MarshalJSON(o) }

@@ -3,6 +3,6 @@
 // DaemonSet into variants that may differ in their pod spec too.
 //
 // Every node that ran the DaemonSet runs exactly one variant, unless it is
-// skipped: its host's, else that of the last label entry that matches it or, with
-// Stack, of all that do, else the default, which is the DaemonSet itself.
+// skipped: its host's, else its row's in the inventory, else that of the last label entry that
+// matches it or, with Stack, of all that do, else the default, which is the DaemonSet itself.
 package nodeoverride

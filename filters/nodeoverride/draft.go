@@ -62,9 +62,9 @@ func (f *family) onTopOf(earlier []*rule, err error) error {
 	return errors.Join(faults...)
 }
 
-// after applies an entry: its patch first, so that its conf can name a file of a volume that the patch adds.
+// after applies an entry: its patch first, so that the rest can name a container or a file that the patch adds.
 func (d *draft) after(r *rule) (*draft, error) {
-	if tree.IsNull(r.patch) && !isEmpty(r.conf) {
+	if !r.changesPodSpec() && !isEmpty(r.conf) {
 		d.pod() // read it where the entry's siblings find it too
 	}
 	next := *d
@@ -74,7 +74,14 @@ func (d *draft) after(r *rule) (*draft, error) {
 			return nil, err
 		}
 	}
-	faults := []error{next.applyConf(r)}
+	var idle []finding.Finding
+	if r.hasSettings() {
+		var err error
+		if idle, err = next.applySettings(r); err != nil {
+			return nil, err
+		}
+	}
+	faults := []error{next.applyConf(r, idle)}
 	for _, e := range next.edits {
 		if e.content == nil && next.pod().needed[e.file] {
 			faults = append(faults, e.request.errorf(
@@ -92,11 +99,12 @@ func (d *draft) pod() *pod {
 	return d.knownPod
 }
 
-func (d *draft) applyConf(r *rule) error {
+// applyConf changes an entry's files. idle has the nulls of the entry that have removed nothing so far.
+func (d *draft) applyConf(r *rule, idle []finding.Finding) error {
 	var faults []error
-	var idle []finding.Finding
 	namedBy := map[*file]string{}
 	for _, request := range requestsOf(r.conf, r.path.Key("conf")) {
+		request.by = r
 		f, err := d.fileFor(request)
 		if other, named := namedBy[f]; named {
 			err = request.errorf("%q names %s too; put its changes under one key", other, f)
@@ -117,24 +125,25 @@ func (d *draft) applyConf(r *rule) error {
 		}
 	}
 	// A null may be there to take back what another entry sets, so it is idle only if it is so in every variant.
-	if before, applied := d.idleNulls[r]; applied {
+	if before, applied := d.idleNulls[r.written()]; applied {
 		idle = slices.DeleteFunc(before, func(null finding.Finding) bool {
 			return !slices.ContainsFunc(idle, func(other finding.Finding) bool { return other.Field == null.Field })
 		})
 	}
-	d.idleNulls[r] = idle
+	d.idleNulls[r.written()] = idle
 	return errors.Join(faults...)
 }
 
 func (d *draft) change(f *file, r request) ([]finding.Finding, error) {
-	now := f.original
+	now, before := f.original, []request(nil)
 	earlier := slices.IndexFunc(d.edits, func(e edit) bool { return e.file == f })
 	if earlier >= 0 {
-		now = d.edits[earlier].content
+		now, before = d.edits[earlier].content, append(slices.Clip(d.edits[earlier].earlier), d.edits[earlier].request)
 		d.edits = slices.Delete(d.edits, earlier, earlier+1)
 	}
 	e, warnings, err := f.edit(r, now, d.pod().fileNames(f))
 	if err == nil {
+		e.earlier = before
 		d.edits = append(d.edits, e)
 		d.warnOfDisksThatStay(now, e)
 	}

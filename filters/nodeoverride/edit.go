@@ -19,12 +19,13 @@ import (
 type request struct {
 	name, change *yaml.Node
 	path         tree.Path
+	by           *rule // nil in spec.conf
 }
 
 func requestsOf(conf *yaml.Node, path tree.Path) []request {
 	var requests []request
 	for name, change := range tree.Pairs(conf) {
-		requests = append(requests, request{name, change, path.Key(name.Value)})
+		requests = append(requests, request{name: name, change: change, path: path.Key(name.Value)})
 	}
 	return requests
 }
@@ -44,7 +45,8 @@ func (r request) split() (store, key string, ok bool) {
 type edit struct {
 	file    *file
 	request request
-	content *content // nil if the file is removed
+	earlier []request // of other entries, for the same file
+	content *content  // nil if the file is removed
 }
 
 // edit applies a request to the file, which has the content now, and which its reader knows by names.
@@ -64,7 +66,9 @@ func (f *file) edit(r request, now *content, names []string) (edit, []finding.Fi
 	case now.fault != nil:
 		return e, nil, r.errorf("a map cannot be merged into %s: %v; give text, which replaces the file", f, now.fault)
 	}
-	text, warnings, err := now.readAs(f, names).Apply(r.name, r.change, r.path)
+	read := now.readAs(f, names)
+	read.IsUntyped = r.by.isUntyped
+	text, warnings, err := read.Apply(r.name, r.change, r.path)
 	e.content = &content{text: text}
 	return e, warnings, err
 }

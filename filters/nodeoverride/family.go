@@ -31,7 +31,8 @@ type family struct {
 	entries   map[*rule]*filters.Entry
 	asked     *filters.Split
 	made      map[*group][]filters.Variant
-	searched  map[use]bool // for text that names the store
+	searched  map[use]bool    // for text that names the store
+	shelved   map[string]bool // by name
 	warned    map[placeInItem]bool
 }
 
@@ -41,25 +42,34 @@ func (r *run) split(base *yaml.RNode, key string) error {
 	labels, hosts := overrides.rules(key)
 	f := &family{
 		run: r, overrides: overrides, whole: overrides.whole(key), base: base,
-		original: host.Copy(base), hosts: hostSetOf(hosts),
+		original: host.Copy(base), shelved: map[string]bool{},
 		failed: map[*rule]bool{}, idleNulls: map[*rule][]finding.Finding{}, made: map[*group][]filters.Variant{},
 		searched: map[use]bool{}, warned: map[placeInItem]bool{},
 	}
 	f.start = &draft{
 		family: f, item: f.original, sources: sources{}, extended: map[*yaml.RNode]*store{}, next: map[*rule]*draft{},
 	}
-	f.describeEntries(labels, hosts)
+	rows, err := f.readRows(key, byName(labels), hosts)
+	if err != nil {
+		return err
+	}
+	f.hosts = hostSetOf(slices.Concat(hosts, rows))
+	f.describeEntries(labels, slices.Concat(hosts, rows))
 
 	groupLabels := groupByLast
 	if overrides.Stack {
 		groupLabels = groupByAll
 	}
 	labelGroups, rest, err := groupLabels(manifest.Name(base), labels)
+	others := &group{nodes: rest}
+	if err == nil {
+		err = f.checkExclusions(key, append(slices.Clip(labelGroups), others))
+	}
 	if err != nil {
 		return f.inConfig(err)
 	}
 	// The default goes first, so that a fault of the base is reported once, and as the base's.
-	before, others := tree.Clone(base.YNode()), &group{nodes: rest}
+	before := tree.Clone(base.YNode())
 	if err := errors.Join(checkOutline(base.YNode()), f.schedule(base.YNode(), f.placementOf(others), "")); err != nil {
 		return r.record.Locate(base, err)
 	}
@@ -67,13 +77,17 @@ func (r *run) split(base *yaml.RNode, key string) error {
 	if err := f.addVariants(others, slices.Concat(labelGroups, hostGroups)); err != nil {
 		return f.inConfig(err)
 	}
+	shared, err := f.addRows(rows, byName(labels))
+	if err != nil {
+		return f.inConfig(err)
+	}
 	f.warnOfUnreachable(labels, labelGroups, others)
-	for _, entry := range slices.Concat(labels, hosts) {
-		for _, null := range f.idleNulls[entry] {
+	for _, entry := range slices.Concat(labels, hosts, rows[:min(len(rows), 1)]) {
+		for _, null := range f.idleNulls[entry.written()] {
 			f.warn(finding.ConfIdleNull, base, null)
 		}
 	}
-	f.recordVariants(before, hostGroups, labelGroups, others)
+	f.recordVariants(before, hostGroups, shared, append(labelGroups, others))
 	return nil
 }
 
@@ -99,7 +113,8 @@ func (f *family) addVariants(others *group, groups []*group) error {
 }
 
 // recordVariants records the change of the default, which was before, and all variants in falling precedence.
-func (f *family) recordVariants(before *yaml.Node, hostGroups, labelGroups []*group, others *group) {
+func (f *family) recordVariants(before *yaml.Node, hostGroups []*group, shared []filters.Variant, rest []*group) {
+	labelGroups, others := rest[:len(rest)-1], rest[len(rest)-1]
 	if fields := filters.FieldsBetween(before, f.base.YNode()); len(fields) > 0 {
 		f.record.Add(filters.Change{
 			Stage: filters.NodeOverride, Layer: defaultLayer, Action: filters.Changed,
@@ -109,7 +124,11 @@ func (f *family) recordVariants(before *yaml.Node, hostGroups, labelGroups []*gr
 	f.made[others] = append(f.made[others], f.variantOf(others, f.base))
 	slices.Reverse(labelGroups)
 	slices.SortStableFunc(hostGroups, func(a, b *group) int { return byPrecedence(a.last(), b.last()) })
-	for _, g := range append(slices.Concat(hostGroups, labelGroups), others) {
+	for _, g := range hostGroups {
+		f.record.Variants = append(f.record.Variants, f.made[g]...)
+	}
+	f.record.Variants = append(f.record.Variants, shared...)
+	for _, g := range rest {
 		f.record.Variants = append(f.record.Variants, f.made[g]...)
 	}
 }
@@ -126,6 +145,9 @@ func (f *family) describeEntries(labels, hosts []*rule) {
 	for _, r := range rules {
 		f.entries[r] = &filters.Entry{
 			Layer: r.layer(), Host: r.host, Requirements: r.requirements(), Skip: r.skip, Source: f.placeOf(r),
+		}
+		if r.row != nil {
+			f.entries[r].Row = &filters.Row{}
 		}
 		f.asked.Entries = append(f.asked.Entries, f.entries[r])
 	}
@@ -166,6 +188,10 @@ func (f *family) placementOf(g *group) placement {
 	if len(g.rules) > 0 {
 		p.first, _ = g.last().label()
 	}
+	return f.withoutSteady(p)
+}
+
+func (f *family) withoutSteady(p placement) placement {
 	if f.overrides.SteadyLabel != "" {
 		p.nodes = p.nodes.within(constraint{key: f.overrides.SteadyLabel, absent: true})
 	}

@@ -155,8 +155,12 @@ func (s hostSet) others(nodes region) placement {
 // only places a host's variant. One node can match a host by its label and another by its name; the label wins.
 func (s hostSet) only(host *rule) placement {
 	if host.byNodeName() {
-		name := filters.Requirement{Key: nameField, Operator: opIn, Values: []string{host.host}}
-		return placement{nodes: allNodes().within(s.otherLabels...), fields: []filters.Requirement{name}}
+		return s.named(host.host)
 	}
 	return placement{nodes: allNodes().within(host.constraints()...)}
+}
+
+// named places a variant on the nodes of some names, less those that a host entry takes by their label.
+func (s hostSet) named(names ...string) placement {
+	return placement{nodes: allNodes().within(s.otherLabels...), names: names}
 }

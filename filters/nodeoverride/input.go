@@ -20,6 +20,7 @@ type input struct {
 	index      *backref.Index
 	respelled  bool // kustomize has rewritten the numbers in configs
 	daemonSets resources
+	configMaps resources // local-config ones too
 	variants   nameIndex // by the namespace/name of their base
 	bases      []*yaml.RNode
 	taken      map[filters.ID][]*yaml.RNode
@@ -39,6 +40,7 @@ func newInput(items []*yaml.RNode, installation backref.Installation, record *fi
 		index:      installation.Index(items),
 		respelled:  slices.ContainsFunc(items, host.FromKustomizeBuild),
 		daemonSets: newResources(installation),
+		configMaps: newResources(installation),
 		variants:   nameIndex{},
 		taken:      make(map[filters.ID][]*yaml.RNode, len(items)),
 		users:      map[string]users{},
@@ -46,6 +48,9 @@ func newInput(items []*yaml.RNode, installation backref.Installation, record *fi
 		added:      map[*yaml.RNode][]*yaml.RNode{},
 	}
 	for _, item := range items {
+		if host.IsConfigMap(item) {
+			in.configMaps.add(item, record.Origin(item).Path, "ConfigMap/")
+		}
 		if filters.IsResource(item) {
 			id := filters.IDOf(item)
 			in.taken[id] = append(in.taken[id], item)

@@ -3,6 +3,7 @@ package nodeoverride
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"strconv"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -12,9 +13,10 @@ import (
 
 const (
 	// maxName is the length of a DNS label, which is also the most that a label value holds.
-	maxName    = validation.DNS1123LabelMaxLength
-	hashDigits = 8
-	steadyID   = "steady"
+	maxName     = validation.DNS1123LabelMaxLength
+	hashDigits  = 8
+	steadyID    = "steady"
+	inventoryID = "inventory"
 )
 
 // id returns the id of the entry's variant of the DaemonSet base. It depends on no other entry.
@@ -79,5 +81,25 @@ func nameStacks(base string, groups []*group) {
 		if !fits(base, g.id) || count[g.id] > 1 && len(g.rules) > 1 {
 			g.id = hashedID(base, g.id, "stack:"+joinNames(g.rules, ","))
 		}
+	}
+}
+
+// groupID returns the id of the rows that have one difference. It depends on no other row.
+func groupID(base, difference string) string {
+	if difference == "" && fits(base, inventoryID) {
+		return inventoryID
+	}
+	return hashedID(base, inventoryID, "rows:"+difference)
+}
+
+// partID returns the id of a part of a group, counted from 0. The first has the group's own.
+func partID(base, id string, part int) string {
+	switch numbered := id + "-" + strconv.Itoa(part+1); {
+	case part == 0:
+		return id
+	case fits(base, numbered):
+		return numbered
+	default:
+		return hashedID(base, inventoryID, "part:"+numbered)
 	}
 }

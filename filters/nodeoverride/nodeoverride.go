@@ -27,6 +27,9 @@ type Filter struct {
 	Installation backref.Installation
 	// Scope limits the resources that are changed or copied.
 	Scope scope.Scope
+	// ReadFile returns the file that an inventory names, and its place for messages.
+	// If it is nil, an inventory must be in a ConfigMap.
+	ReadFile func(name string) ([]byte, filters.Source, error)
 	// Source is the place of the config, for messages.
 	Source filters.Source
 	// Record, if it is set, receives the changes, the variants and the warnings.

@@ -34,6 +34,7 @@ type access struct {
 }
 
 // warnOfOriginal catches a pod that reads a store through the API, by its name, and so never sees the copy.
+// The files of an inventory's rows are in no copy, and copyName is then "".
 func (d *draft) warnOfOriginal(store *yaml.RNode, copyName string) {
 	warn := func(about *yaml.RNode, field, text string) {
 		if place := (placeInItem{about, field, store}); !d.warned[place] {
@@ -48,17 +49,24 @@ func (d *draft) warnOfOriginal(store *yaml.RNode, copyName string) {
 	}
 	cause := "names " + filters.IDOf(store).String() + ", but a variant of " + manifest.Name(d.base) +
 		" has its changes in " + copyName
+	inText := "give the entry that name there, with args, env or a patch"
+	inRole := "if the pod reads it through the API, add that name, and have the pod ask for it"
+	if copyName == "" {
+		cause = "names " + filters.IDOf(store).String() + ", but the rows of " + manifest.Name(d.base) +
+			" have their changes only in mounted files"
+		inText = "if the pod reads it through the API, use entries in hosts"
+		inRole = inText
+	}
 	if at := (use{d.item, store}); !d.searched[at] {
 		d.searched[at] = true
 		for _, field := range d.index.Mentions(d.finder, d.item, store) {
-			warn(d.base, field, "this still "+cause+"; give the entry that name there, with args, env or a patch")
+			warn(d.base, field, "this still "+cause+"; "+inText)
 		}
 	}
 	access := d.accessOnce()
 	for _, g := range access.grants[store] {
 		if !access.names[g.role][copyName] && d.mayHold(access.bindings[g.role]) {
-			warn(g.role, g.Path, "this "+cause+"; if the pod reads it through the API, add that name, "+
-				"and have the pod ask for it")
+			warn(g.role, g.Path, "this "+cause+"; "+inRole)
 		}
 	}
 }

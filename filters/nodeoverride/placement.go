@@ -20,7 +20,26 @@ const (
 type placement struct {
 	nodes  region
 	fields []filters.Requirement
-	first  string // the label whose requirement leads each term
+	names  []string // if there are any, the node has one of them
+	first  string   // the label whose requirement leads each term
+}
+
+// alternative is one term of a placement.
+type alternative struct{ labels, fields []filters.Requirement }
+
+// alternatives has a term for each name, since a requirement on a field takes one value.
+func (p placement) alternatives() []alternative {
+	var all []alternative
+	for _, t := range p.nodes {
+		labels := p.requirements(t)
+		if len(p.names) == 0 {
+			all = append(all, alternative{labels, p.fields})
+		}
+		for _, name := range p.names {
+			all = append(all, alternative{labels, []filters.Requirement{{Key: nameField, Operator: opIn, Values: []string{name}}}})
+		}
+	}
+	return all
 }
 
 func (p placement) requirements(t term) []filters.Requirement {
@@ -41,7 +60,7 @@ func termsOf(daemonSet *yaml.Node) []*yaml.Node {
 
 // confine ANDs the placement into a DaemonSet's node affinity. The terms that it has keep their places.
 func (p placement) confine(daemonSet *yaml.Node) error {
-	if len(p.nodes[0])+len(p.fields) == 0 {
+	if len(p.nodes[0])+len(p.fields)+len(p.names) == 0 {
 		return nil
 	}
 	keys := []string{"spec", "template", "spec", "affinity", "nodeAffinity", required}
@@ -58,6 +77,7 @@ func (p placement) confine(daemonSet *yaml.Node) error {
 		return tree.Errorf(selector, path, "must be a list of at least one term")
 	}
 	var added []*yaml.Node
+	alternatives := p.alternatives()
 	for i, own := range terms {
 		if !tree.IsNull(own) && !tree.IsMap(own) {
 			return tree.Errorf(own, path.Index(i), "must be a map, not %s", tree.Shape(own))
@@ -67,15 +87,15 @@ func (p placement) confine(daemonSet *yaml.Node) error {
 			continue
 		}
 		copies := []*yaml.Node{own}
-		for range p.nodes[1:] {
+		for range alternatives[1:] {
 			copies = append(copies, tree.Detached(own))
 		}
 		for n, copied := range copies {
-			expressions := nodesOf(p.requirements(p.nodes[n])...)
+			expressions := nodesOf(alternatives[n].labels...)
 			if err := appendTo(copied, path.Index(i), "matchExpressions", expressions...); err != nil {
 				return err
 			}
-			if err := appendTo(copied, path.Index(i), "matchFields", nodesOf(p.fields...)...); err != nil {
+			if err := appendTo(copied, path.Index(i), "matchFields", nodesOf(alternatives[n].fields...)...); err != nil {
 				return err
 			}
 		}

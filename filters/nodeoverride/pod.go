@@ -20,6 +20,9 @@ type pod struct {
 	paths   map[*file][]string
 	env     map[*file][]string
 	needed  map[*file]bool // the pod asks for these by key, and breaks without them
+	mounts  []mount
+	// usedOtherwise has the stores that are named outside volumes and variables, as a pull Secret is.
+	usedOtherwise map[*yaml.RNode]bool
 
 	// The files that the pod sees, and the others, by each name that a conf key may give.
 	seen, unseen names
@@ -38,6 +41,7 @@ func (r *run) storeReferences(daemonSet *yaml.RNode) []backref.Reference {
 type podReader struct {
 	*pod
 	storesAt map[*yaml.Node][]*store
+	read     map[*yaml.Node]bool // the names in volumes and variables
 }
 
 // podOf reads the pod of a variant of base. References resolve as base's do, since kustomize knows only its history.
@@ -45,7 +49,7 @@ type podReader struct {
 func (r *run) podOf(variant, base *yaml.RNode, extended map[*yaml.RNode]*store) *pod {
 	p := podReader{
 		pod:      &pod{paths: map[*file][]string{}, env: map[*file][]string{}, needed: map[*file]bool{}},
-		storesAt: map[*yaml.Node][]*store{},
+		storesAt: map[*yaml.Node][]*store{}, read: map[*yaml.Node]bool{},
 	}
 	for _, reference := range r.storeReferences(variant) {
 		targets := r.preferInScope(r.targets(base, reference))
@@ -62,20 +66,23 @@ func (r *run) podOf(variant, base *yaml.RNode, extended map[*yaml.RNode]*store) 
 	}
 	p.stores, p.missing = distinct(p.stores), distinct(p.missing)
 
-	spec := tree.Get(variant.YNode(), "spec", "template", "spec")
-	volumes := map[string][]placedFile{}
-	for _, volume := range tree.Items(spec, "volumes") {
-		for _, source := range append([]*yaml.Node{volume}, tree.Items(volume, "projected", "sources")...) {
-			name := tree.Text(volume, "name")
-			secret, configMap := tree.Get(source, "secret"), tree.Get(source, "configMap")
-			volumes[name] = slices.Concat(volumes[name], p.filesOf(secret), p.filesOf(configMap))
-		}
+	volumes := map[string]*volume{}
+	for _, n := range tree.Items(variant.YNode(), "spec", "template", "spec", "volumes") {
+		volumes[tree.Text(n, "name")] = p.volumeOf(n, r.inScope)
 	}
-	for _, container := range slices.Concat(tree.Items(spec, "containers"), tree.Items(spec, "initContainers")) {
-		for _, mount := range tree.Items(container, "volumeMounts") {
-			p.readMount(mount, volumes[tree.Text(mount, "name")])
+	for _, container := range containersOf(variant.YNode()) {
+		for _, n := range tree.Items(container, "volumeMounts") {
+			v := cmp.Or(volumes[tree.Text(n, "name")], &volume{})
+			p.readMount(n, v.files)
+			p.mounts = append(p.mounts, mountOf(n, container, v))
 		}
 		p.readEnv(container)
+	}
+	p.usedOtherwise = map[*yaml.RNode]bool{}
+	for name, stores := range p.storesAt {
+		for _, s := range stores {
+			p.usedOtherwise[s.item] = p.usedOtherwise[s.item] || !p.read[name]
+		}
 	}
 	p.indexNames()
 	return p.pod
@@ -83,7 +90,9 @@ func (r *run) podOf(variant, base *yaml.RNode, extended map[*yaml.RNode]*store) 
 
 // storesOf returns the stores that a volume source or an env source names.
 func (p podReader) storesOf(source *yaml.Node) []*store {
-	return slices.Concat(p.storesAt[tree.Get(source, "name")], p.storesAt[tree.Get(source, "secretName")])
+	name, secretName := tree.Get(source, "name"), tree.Get(source, "secretName")
+	p.read[name], p.read[secretName] = true, true
+	return slices.Concat(p.storesAt[name], p.storesAt[secretName])
 }
 
 func isOptional(source *yaml.Node) bool { return tree.Value(tree.Get(source, "optional")) == true }
@@ -92,6 +101,23 @@ func isOptional(source *yaml.Node) bool { return tree.Value(tree.Get(source, "op
 type placedFile struct {
 	*file
 	path string
+	item *yaml.Node // the element of items that places it, or nil
+}
+
+func (p podReader) volumeOf(n *yaml.Node, inScope func(*yaml.RNode) bool) *volume {
+	v, sources := &volume{name: tree.Text(n, "name")}, tree.Items(n, "projected", "sources")
+	if len(sources) == 0 {
+		sources = []*yaml.Node{n}
+	}
+	for _, source := range sources {
+		secret, configMap := tree.Get(source, "secret"), tree.Get(source, "configMap")
+		stores := slices.Concat(p.storesOf(secret), p.storesOf(configMap))
+		v.files = slices.Concat(v.files, p.filesOf(secret), p.filesOf(configMap))
+		v.open = v.open || len(stores) != 1 || !inScope(stores[0].item) ||
+			!stores[0].isKnown(slices.Concat(tree.Items(secret, "items"), tree.Items(configMap, "items")),
+				isOptional(secret) || isOptional(configMap))
+	}
+	return v
 }
 
 func (p podReader) filesOf(source *yaml.Node) []placedFile {
@@ -100,13 +126,13 @@ func (p podReader) filesOf(source *yaml.Node) []placedFile {
 	for _, s := range p.storesOf(source) {
 		for _, item := range items {
 			if f := s.byKey[tree.Text(item, "key")]; f != nil {
-				placed = append(placed, placedFile{f, path.Clean(tree.Text(item, "path"))})
+				placed = append(placed, placedFile{f, path.Clean(tree.Text(item, "path")), item})
 				p.needed[f] = p.needed[f] || !isOptional(source)
 			}
 		}
 		if len(items) == 0 {
 			for _, f := range s.files {
-				placed = append(placed, placedFile{f, f.key})
+				placed = append(placed, placedFile{file: f, path: f.key})
 			}
 		}
 	}

@@ -21,7 +21,7 @@ const (
 	opDoesNotExist = "DoesNotExist"
 )
 
-// rule is a host or a label entry.
+// rule is a host entry, a label entry, or a row of an inventory.
 type rule struct {
 	name        string // of a label entry, if it has one
 	host        string
@@ -31,6 +31,9 @@ type rule struct {
 	extends     []string
 	skip        bool
 	conf, patch *yaml.Node
+	env, args   *yaml.Node
+	container   string
+	row         *row
 	line        int
 	node        *yaml.Node
 	path        tree.Path
@@ -48,12 +51,14 @@ func (o Overrides) rules(key string) (labels, hosts []*rule) {
 		labels = append(labels, &rule{
 			name: entry.Name, key: entry.Label.Key, values: sortedSet(entry.Label.Values),
 			selector: entry.Selector, skip: entry.Skip,
+			env: entry.Env, args: entry.Args, container: entry.Container,
 			conf: entry.Conf, patch: entry.Patch, line: entry.Line, node: entry.Node, path: path.Key("labels").Index(i),
 		})
 	}
 	for i, entry := range o.Hosts {
 		hosts = append(hosts, &rule{
 			host: entry.Name, skip: entry.Skip,
+			env: entry.Env, args: entry.Args, container: entry.Container,
 			conf: entry.Conf, patch: entry.Patch, line: entry.Line, node: entry.Node, path: path.Key("hosts").Index(i),
 		})
 		if entry.Extends != nil {
@@ -65,8 +70,9 @@ func (o Overrides) rules(key string) (labels, hosts []*rule) {
 
 func sortedSet(values []string) []string { return slices.Compact(slices.Sorted(slices.Values(values))) }
 
-// byNodeName reports whether the host is too long for a label, so that it must be a node's name.
-func (r *rule) byNodeName() bool { return len(r.host) > maxName }
+// byNodeName reports whether the host is a node's name: it is too long for a label, or names a directory
+// that the pod finds by its node's name.
+func (r *rule) byNodeName() bool { return len(r.host) > maxName || r.row != nil }
 
 // label returns the one label that selects the rule's nodes, or none if their name or a selector does.
 func (r *rule) label() (key string, values []string) {
@@ -119,6 +125,9 @@ func (r *rule) identity() string {
 
 // layer names the entry in the record and in messages.
 func (r *rule) layer() string {
+	if r.row != nil {
+		return "row " + r.host
+	}
 	if r.selector == nil {
 		return strings.Replace(r.identity(), ":", " ", 1)
 	}
@@ -145,4 +154,9 @@ func (r *rule) errorAt(key, format string, args ...any) error {
 	return r.errorf(r.path.Key(key), format, args...)
 }
 
-func (c config) placeOf(r *rule) filters.Source { return c.record.Place(c.source.At(r.line), r.node) }
+func (c config) placeOf(r *rule) filters.Source {
+	if r.row != nil {
+		return r.row.source
+	}
+	return c.record.Place(c.source.At(r.line), r.node)
+}

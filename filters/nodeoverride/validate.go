@@ -38,7 +38,7 @@ func (o Overrides) validate(key string) error {
 			faults = append(faults, r.claim(first, o.Stack))
 		}
 	}
-	return errors.Join(append(faults, o.validateSteadyLabel(whole, labels))...)
+	return errors.Join(append(faults, o.validateSteadyLabel(whole, labels), o.validateInventory(key))...)
 }
 
 func byName(labels []*rule) map[string]*rule {
@@ -202,14 +202,14 @@ func (r *rule) validateValues(field tree.Path, values []string) error {
 }
 
 func (r *rule) validateChanges() error {
-	faults := []error{validateConf(r.conf, r.path.Key("conf")), expandAliases(r.patch)}
+	faults := []error{validateConf(r.conf, r.path.Key("conf")), expandAliases(r.patch), r.validateSettings()}
 	if tree.IsScalar(r.patch) {
 		faults = append(faults, tree.Errorf(r.patch, r.path.Key("patch"),
 			"must be a map or a list of JSON patch operations, not text"))
 	}
-	if r.skip && (!isEmpty(r.conf) || !isEmpty(r.patch) || len(r.extends) > 0) {
+	if r.skip && (!isEmpty(r.conf) || !isEmpty(r.patch) || r.hasSettings() || len(r.extends) > 0) {
 		faults = append(faults, r.errorAt("skip",
-			"leaves the nodes with no pod, so conf, patch and extends would do nothing; keep one or the other"))
+			"leaves the nodes with no pod, so its other settings would do nothing; keep one or the other"))
 	}
 	return errors.Join(faults...)
 }

@@ -26,6 +26,8 @@ type File struct {
 	Secret bool
 	// Respelled says that kustomize has rewritten the numbers in the changes.
 	Respelled bool
+	// IsUntyped, if it is set, tells the texts of a change that take the type of what they replace.
+	IsUntyped func(*yaml.Node) bool
 
 	parsed *parsedFile
 }

@@ -154,7 +154,7 @@ func (m *iniMerge) set(section string, key, value *yaml.Node, path tree.Path, pl
 		paddedNumber.MatchString(unwrapped(into.old)) { // it may have been spelled like the old one
 		m.warn(finding.ConfRespelled, value, path, respelledNumber)
 	}
-	values, err := into.valuesAfter(existing, value)
+	values, err := into.valuesAfter(existing, m.typedForINI(into, value))
 	if err != nil {
 		m.refuse(value, path, err.Error())
 		return ""

@@ -120,7 +120,7 @@ func (c *changing) appended(old, added *yaml.Node, at tree.Path) []*yaml.Node {
 	case holdsText(old):
 		c.warnOfSpelling(added, at)
 	}
-	return tree.Items(added)
+	return tree.Items(c.typedLike(old, added, at))
 }
 
 // pickedElements returns the slots of a listEdit. Each pick looks at the list as the file has it.

@@ -18,9 +18,9 @@ func (c *changing) merged(old, change *yaml.Node, at tree.Path) *yaml.Node {
 		if holdsText(old) {
 			c.warnOfSpelling(change, at)
 		}
-		return change
+		return c.typedLike(old, change, at)
 	case replaces(change):
-		return without(change, patchKey)
+		return c.typedLike(old, without(change, patchKey), at)
 	case tree.IsList(old) || tree.Get(change, appendKey) != nil:
 		return c.mergedList(old, change, nil, at)
 	default:

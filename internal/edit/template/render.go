@@ -82,14 +82,6 @@ func (r *Renderer) Render(input Input) ([]*yaml.RNode, error) {
 	return manifest.Unpack(documents)
 }
 
-// Text returns what the template prints, for a template that stands for one string. It does not change data.
-func (r *Renderer) Text(data map[string]any) (string, error) {
-	if r.execute(r.private(data)); r.failure != nil {
-		return "", r.failure
-	}
-	return r.output.text.String(), nil
-}
-
 func (r *Renderer) private(data map[string]any) map[string]any {
 	if r.template.mutates {
 		return deepCopy(data).(map[string]any)

@@ -1,6 +1,7 @@
 package template
 
 import (
+	"fmt"
 	"os"
 	"reflect"
 	"strings"
@@ -94,15 +95,21 @@ func TestEndlessTemplatesStop(t *testing.T) {
 	}
 }
 
-func TestTextIsWhatATemplatePrints(t *testing.T) {
+func TestPiecesTellValuesFromTheTemplatesText(t *testing.T) {
 	parsed, err := Parse(`{{ .Host.ip | quote }}: #{{ .Host.port }}`)
 	if err != nil {
 		t.Fatal(err)
 	}
 	renderer := parsed.NewRenderer()
-	text, _ := renderer.Text(map[string]any{"Host": map[string]any{"ip": "a", "port": 1}})
-	testkit.Same(t, text, `"a": #1`)
-	_, err = renderer.Text(map[string]any{"Host": map[string]any{"ip": "a"}})
+	pieces, _ := renderer.Pieces(map[string]any{"Host": map[string]any{"ip": "a", "port": 1}})
+	var text strings.Builder
+	for _, piece := range pieces {
+		if piece.Text != "" {
+			fmt.Fprint(&text, piece)
+		}
+	}
+	testkit.Same(t, text.String(), `{"a" true true}{: # false false}{1 true false}`)
+	_, err = renderer.Pieces(map[string]any{"Host": map[string]any{"ip": "a"}})
 	testkit.Refused(t, err, "missing key")
 }
 

@@ -50,7 +50,12 @@ func FamiliesOf(record *filters.Record) ([]*Family, error) {
 			families = append(families, newFamily(v, placementOf(v.Before, v.Base)))
 		}
 		f, variant := families[len(families)-1], &Variant{v, placementOf(v.Item, v.Item)}
-		f.Variants, f.byKey[f.keyOf(v.Entries, v.Steady)] = append(f.Variants, variant), variant
+		if f.Variants = append(f.Variants, variant); v.Rows == nil {
+			f.byKey[f.keyOf(v.Entries, v.Steady)] = variant
+		}
+		for _, row := range v.Rows {
+			f.byKey[f.keyOf([]*filters.Entry{row}, false)] = variant
+		}
 	}
 	return families, errors.Join(faults...)
 }
@@ -130,8 +135,12 @@ func (f *Family) choose(matching []*filters.Entry, steady bool) Choice {
 		c.Won = slices.Clone(matching)
 		slices.Reverse(c.Won)
 	}
-	if c.Variant = f.byKey[f.keyOf(c.Won, steady)]; c.Variant != nil {
-		c.Won = c.Variant.Entries // with those that a host extends
+	switch c.Variant = f.byKey[f.keyOf(c.Won, steady)]; { // Won gains the entries that a host or a row extends
+	case c.Variant == nil:
+	case c.Variant.Rows != nil:
+		c.Won = slices.Concat(c.Won[0].Row.Extends, c.Won)
+	default:
+		c.Won = c.Variant.Entries
 	}
 	c.Beat = slices.DeleteFunc(matching, func(entry *filters.Entry) bool { return slices.Contains(c.Won, entry) })
 	return c

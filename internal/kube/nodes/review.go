@@ -145,8 +145,8 @@ func (o *Outcome) runs(node *corev1.Node) bool {
 func (o *Outcome) judge(others map[*corev1.Node]string) {
 	variants := map[*filters.Entry][]*Variant{}
 	for _, v := range o.Variants {
-		if len(v.Entries) > 0 {
-			last := v.Entries[len(v.Entries)-1]
+		if entries := slices.Concat(v.Entries, v.Rows); len(entries) > 0 {
+			last := entries[len(entries)-1]
 			variants[last] = append(variants[last], v)
 		}
 	}
@@ -179,6 +179,7 @@ func (o *Outcome) judgeEntry(entry *filters.Entry) {
 			some(heldBack), o.Split.SteadyLabel)
 	case len(selected) == 0 && entry.Host != "":
 		warn(finding.HostNotFound, "this host is not among the nodes%s", o.set.hintFor(entry.Host))
+	case entry.Row != nil: // one inventory serves DaemonSets that run on different nodes
 	case reached || entry.Skip && len(won) > 0:
 	case len(won) > 0:
 		warn(finding.OverrideUnused, unused+"the DaemonSet does not run on %s, since %s",
@@ -212,10 +213,13 @@ func those(nodes []*corev1.Node, keep func(*corev1.Node) bool) []*corev1.Node {
 
 func some(nodes []*corev1.Node) string { return view.Some(Names(nodes), MaxNamed) }
 
-// hintFor knows the usual slip: a node's name in place of its hostname label.
+// hintFor knows the usual slips: a node's name in place of its hostname label, and for a row the reverse.
 func (s *Set) hintFor(host string) string {
 	if node := s.Named(host); node != nil {
 		return fmt.Sprintf("; the node of that name has %s=%s", corev1.LabelHostname, node.Labels[corev1.LabelHostname])
+	}
+	if labelled := s.Labelled(corev1.LabelHostname, []string{host}); len(labelled) > 0 {
+		return fmt.Sprintf("; the node with that %s is named %s", corev1.LabelHostname, labelled[0].Name)
 	}
 	return ""
 }

@@ -8,12 +8,10 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
 // CommandsAdvice heads a list of Review.Commands.
@@ -59,9 +57,7 @@ func (o *Outcome) maxUnavailable() int {
 	for _, nodes := range o.Running {
 		pods += len(nodes)
 	}
-	written := intstr.Parse(tree.Text(o.Base.YNode(), "spec", "updateStrategy", "rollingUpdate", "maxUnavailable"))
-	count, _ := intstr.GetScaledValueFromIntOrPercent(&written, pods, true) // none, or a bad one, is 0
-	return max(count, 1)
+	return max(unavailable(o.Base, pods), 1)
 }
 
 func inBatches(nodes []*corev1.Node, size int, change string) []string {

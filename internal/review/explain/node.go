@@ -71,7 +71,7 @@ func Node(record *filters.Record, node *corev1.Node, showSecrets bool) (NodeRepo
 	for _, f := range families {
 		chosen := f.Choices(set)[node]
 		choice := choiceOf(f, chosen, node)
-		for _, change := range changesOf(chosen.Variant, record) {
+		for _, change := range changesOf(chosen, record) {
 			change.Resource, change.Fields = filters.IDOf(change.Item), fielddiff.Overridden(change)
 			if len(change.Fields) > 0 {
 				choice.Changes = append(choice.Changes, stepOf(change, showSecrets))
@@ -91,6 +91,9 @@ func choiceOf(f *nodes.Family, chosen nodes.Choice, node *corev1.Node) Choice {
 	} else {
 		choice.Won, choice.Reason, choice.Variant = ruleOfVariant(v), v.Placement.Objection(node), manifest.Name(v.Item)
 	}
+	if chosen.Variant != nil && chosen.Variant.Rows != nil {
+		choice.Won = ruleOf(chosen.Won[len(chosen.Won)-1])
+	}
 	choice.Runs = choice.Reason == ""
 	if len(chosen.Won) > 1 {
 		choice.Takes = rulesOf(chosen.Won)
@@ -102,14 +105,19 @@ func choiceOf(f *nodes.Family, chosen nodes.Choice, node *corev1.Node) Choice {
 }
 
 // changesOf returns the changes that made a variant: its Secrets and ConfigMaps, and itself.
-func changesOf(v *nodes.Variant, record *filters.Record) []filters.Change {
-	if v == nil || len(v.Entries) == 0 {
+func changesOf(chosen nodes.Choice, record *filters.Record) []filters.Change {
+	v := chosen.Variant
+	if v == nil || len(chosen.Won) == 0 {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(record.Changes), func(change filters.Change) bool {
+	copies, files := v.Copies, []filters.Change(nil)
+	if row := chosen.Won[len(chosen.Won)-1].Row; row != nil { // its variant's stores hold other rows' files too
+		copies, files = nil, row.Files
+	}
+	return slices.Concat(files, slices.DeleteFunc(slices.Clone(record.Changes), func(change filters.Change) bool {
 		made := change.Stage == filters.NodeOverride && change.Action == filters.Added
-		return !made || change.Item != v.Item && !slices.Contains(v.Copies, change.Item)
-	})
+		return !made || change.Item != v.Item && !slices.Contains(copies, change.Item)
+	}))
 }
 
 // Print lays the report out.

@@ -16,7 +16,7 @@ import (
 
 func TestKptInPlace(t *testing.T) {
 	needKpt(t)
-	inplace.Run(t, "../fn/testdata/in-place.yaml", func(t *testing.T, dir string) error {
+	inplace.Run(t, "../fn/testdata/in-place.yaml", func(dir string) error {
 		_, _, err := try(t, dir, "", "kpt", "fn", "render", "--allow-exec", "--truncate-output=false")
 		return err
 	})

@@ -4,49 +4,20 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"testing"
 
-	"sigs.k8s.io/kustomize/kyaml/fn/runtime/runtimeutil"
-	"sigs.k8s.io/kustomize/kyaml/kio"
-	"sigs.k8s.io/kustomize/kyaml/yaml"
-
 	"github.com/strata-krm/strata/fn"
-	"github.com/strata-krm/strata/internal/krm/host"
 	"github.com/strata-krm/strata/internal/testkit"
 	"github.com/strata-krm/strata/internal/testkit/inplace"
 )
 
-// renderInPlace does what `kpt fn render` does, with the parts of kyaml that kpt is built on.
-func renderInPlace(t *testing.T, dir string) error {
-	subpackages, _ := filepath.Glob(filepath.Join(dir, "*", "Kptfile"))
-	for _, kptfile := range subpackages {
-		if err := renderInPlace(t, filepath.Dir(kptfile)); err != nil {
-			return err
-		}
-	}
-	files := &kio.LocalPackageReadWriter{PackagePath: dir, MatchFilesGlob: []string{"*.yaml", "Kptfile"}, PreserveSeqIndent: true}
-	items, err := files.Read()
-	if err != nil {
-		t.Fatal(err)
-	}
-	written := slices.Clone(items)
-	itemAt := func(path string) *yaml.RNode {
-		return written[slices.IndexFunc(written, func(item *yaml.RNode) bool { return host.Path(item) == path })]
-	}
-	for _, config := range host.MutatorConfigs(itemAt("Kptfile")) {
-		function := runtimeutil.FunctionFilter{
-			FunctionConfig: itemAt(config).Copy(), GlobalScope: true,
-			Run: func(in io.Reader, out io.Writer) error { return fn.Function{}.Run(in, out, io.Discard) },
-		}
-		if items, err = function.Filter(items); err != nil {
-			return err
-		}
-	}
-	return files.Write(items)
+func renderInPlace(dir string) error {
+	return inplace.Render(dir, func(in io.Reader, out io.Writer) error { return fn.Function{}.Run(in, out, io.Discard) })
 }
 
 func TestInPlace(t *testing.T) { inplace.Run(t, "testdata/in-place.yaml", renderInPlace) }
+
+func TestARunInPlaceEqualsAFreshOne(t *testing.T) { inplace.Property(t, renderInPlace, nil) }
 
 // testdata/stored holds packages as releases left them. Never edit one: add another when the format grows.
 func TestStoredPackagesStillOpen(t *testing.T) {
@@ -59,9 +30,15 @@ func TestStoredPackagesStillOpen(t *testing.T) {
 		if err := os.CopyFS(dir, os.DirFS(stored)); err != nil {
 			t.Fatal(err)
 		}
-		if err := renderInPlace(t, dir); err != nil {
+		if err := renderInPlace(dir); err != nil {
 			t.Fatal(err)
 		}
-		testkit.Same(t, inplace.Snapshot(t, dir), inplace.Snapshot(t, stored))
+		// The annotation may gain keys, and a copy loses the comment above it.
+		testkit.Same(t, inplace.Resources(t, dir), inplace.Resources(t, stored))
+		upgraded := inplace.Snapshot(t, dir)
+		if err := renderInPlace(dir); err != nil {
+			t.Fatal(err)
+		}
+		testkit.Same(t, inplace.Snapshot(t, dir), upgraded)
 	}
 }

@@ -30,8 +30,8 @@ func (j *job) applyOverlays(items []*yaml.RNode) ([]*yaml.RNode, error) {
 			j.addOverlayFiles(choice, filter.Files)
 			return j.history.CheckOverlays(choice, filter)
 		},
-		Done: func(choice selection.Choice, changes []filters.Change) error {
-			return j.history.NoteOverlays(choice.Bundle.Dir, j.selectorOf(choice.Bundle), changes)
+		Done: func(choice selection.Choice, changes []filters.Change) {
+			j.history.NoteOverlays(choice.Bundle.Dir, j.selectorOf(choice.Bundle), changes)
 		},
 	}
 	start := len(j.Record.Changes)
@@ -49,6 +49,7 @@ func (j *job) applyOverlays(items []*yaml.RNode) ([]*yaml.RNode, error) {
 			gone[item], j.inputs[item] = true, true
 		}
 	}
+	j.history.NoteFootprints(gone)
 	return append(items, added...), j.reload(added, gone, j.Record.Changes[start:])
 }
 

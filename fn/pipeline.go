@@ -123,6 +123,8 @@ func (j *job) undo(items []*yaml.RNode) (_ []*yaml.RNode, err error) {
 		}
 	}
 	j.history, items, err = undo.Start(run, items, j.Record)
+	// An overlay adds its configs again.
+	j.configs = slices.DeleteFunc(j.configs, func(c *config) bool { return c.given == nil && !j.history.Has(c.item) })
 	return items, err
 }
 

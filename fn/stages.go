@@ -49,8 +49,17 @@ func (j *job) renderTemplates(resources []*yaml.RNode) ([]*yaml.RNode, error) {
 		if c.template == nil {
 			return managed.Filter{}, false
 		}
-		return managed.Filter{Resources: []managed.Resource{*c.template}, Lookup: j.Lookup, Scope: c.scope}, true
+		return managed.Filter{
+			Resources: []managed.Resource{*c.template}, Lookup: j.Lookup, Scope: c.scope,
+			HadResults: j.history.HadResults(c.id),
+		}, true
 	})
+	err := j.history.CheckData(func(id filters.ID) bool {
+		return slices.ContainsFunc(list, func(f managed.Filter) bool { return f.Resources[0].Reads(id) })
+	})
+	if err != nil {
+		return nil, err
+	}
 	return managed.Sequence{Filters: list, Record: j.Record, After: note}.Filter(resources)
 }
 
@@ -58,12 +67,21 @@ func (j *job) changeFiles(resources []*yaml.RNode) ([]*yaml.RNode, error) {
 	list, note := filtersOf(j, func(c *config) (nodeoverride.ConfFilter, bool) {
 		filter := c.conf(j.Record)
 		filter.Installation = j.installation()
-		filter.Applied = func(item *yaml.RNode, changes *yaml.Node) (bool, error) {
-			return j.history.HasConf(c.id, item, changes)
+		filter.Pending = func(item *yaml.RNode, changes *yaml.Node) (*yaml.Node, error) {
+			return j.history.PendingConf(c.id, item, changes, j.applyConf)
 		}
 		return filter, !tree.IsNull(c.spec.Conf)
 	})
 	return nodeoverride.ConfInTurn(resources, list, note)
+}
+
+// applyConf changes item without a trace in the record.
+func (j *job) applyConf(item *yaml.RNode, changes *yaml.Node) error {
+	record := &filters.Record{}
+	record.Accept(filters.Acceptance{Code: "*"}) // the change that counts reports what it breaks
+	filter := nodeoverride.ConfFilter{Conf: changes, Installation: j.installation(), Record: record}
+	_, err := filter.Filter([]*yaml.RNode{item})
+	return err
 }
 
 func (j *job) overrideNodes(resources []*yaml.RNode) ([]*yaml.RNode, error) {

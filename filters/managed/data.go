@@ -48,7 +48,7 @@ func (p *pass) load(resource Resource) (map[string]any, error) {
 		case item == nil:
 			loaded[data.Name] = map[string]any{}
 		case data.Type == KubernetesResource:
-			loaded[data.Name] = withGoNumbers(tree.Value(withoutBookkeeping(item)))
+			loaded[data.Name] = withGoNumbers(tree.Value(host.Content(item)))
 		default:
 			loaded[data.Name], err = entriesOf(item)
 			err = p.Record.Locate(item, err)
@@ -66,7 +66,7 @@ func (p *pass) find(data Data, at filters.Message) (*yaml.RNode, error) {
 	if found := p.nearest(p.current[id], p.previous[id]); len(found) > 0 {
 		item := found[0]
 		for _, other := range found[1:] {
-			if !tree.Equal(withoutBookkeeping(item), withoutBookkeeping(other)) {
+			if !tree.Equal(host.Content(item), host.Content(other)) {
 				return nil, fmt.Errorf("%s is ambiguous: it could be %s or %s", id, p.describe(item), p.describe(other))
 			}
 		}

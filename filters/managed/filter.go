@@ -25,6 +25,9 @@ type Filter struct {
 	Lookup Lookup
 	// Scope limits the Namespaces that are rendered for, and the items that a result may replace.
 	Scope scope.Scope
+	// HadResults says that results of an earlier run are about to be deleted. A selector that matches no Namespace
+	// is then refused, where it would else be a warning.
+	HadResults bool
 	// Record may be nil. Filters that share one refuse to replace each other's results.
 	Record *filters.Record
 }
@@ -51,9 +54,10 @@ func (f Filter) Filter(items []*yaml.RNode) ([]*yaml.RNode, error) {
 // pass is one call of a Sequence: its items so far, and indexes of them.
 type pass struct {
 	Record *filters.Record
-	// Scope and Lookup are those of the filter whose turn it is.
-	Scope  scope.Scope
-	Lookup Lookup
+	// Scope, Lookup and HadResults are those of the filter whose turn it is.
+	Scope      scope.Scope
+	Lookup     Lookup
+	HadResults bool
 
 	items       []*yaml.RNode
 	scopes      kinds.Scopes

@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/krm/host"
 	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/yaml/tree"
@@ -78,7 +79,43 @@ func (p *pass) selected(resource Resource, c *compiled) ([]*corev1.Namespace, er
 				"matches only %s", p.outOfScope(item))
 		}
 	}
-	return nil, nil
+	return nil, p.reportUnmatched(resource, candidates)
+}
+
+// reportUnmatched speaks up for a selector that matches none of the Namespaces, which is what a typo does.
+func (p *pass) reportUnmatched(resource Resource, namespaces []*yaml.RNode) error {
+	selector := resource.Spec.NamespaceSelector
+	unmatched := resource.messagef(selector.Line, "spec.namespaceSelector",
+		"matches no Namespace, so the template makes nothing").WithCode(finding.UnmatchedSelector)
+	meant := nearestLabel(selector.LabelSelector, namespaces)
+	if !p.HadResults {
+		p.Record.Warn(unmatched.Suggesting(meant))
+		return nil
+	}
+	unmatched.Text += "; this run would delete all its earlier results, so delete those yourself if that is meant"
+	return p.Record.Refuse(unmatched.Suggesting(meant))
+}
+
+// nearestLabel returns what was probably meant by a key or a value of selector that no Namespace has, or "".
+func nearestLabel(selector *metav1.LabelSelector, namespaces []*yaml.RNode) string {
+	if selector == nil {
+		return ""
+	}
+	values := map[string][]string{}
+	for _, item := range namespaces {
+		for key, value := range labelsOf(item) {
+			values[key] = append(values[key], value)
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(selector.MatchLabels)) {
+		if values[key] == nil {
+			return finding.NamesOf(slices.Sorted(maps.Keys(values))).Nearest(key)
+		}
+		if value := selector.MatchLabels[key]; !slices.Contains(values[key], value) {
+			return finding.NamesOf(values[key]).Nearest(value)
+		}
+	}
+	return ""
 }
 
 // candidates returns the input's Namespaces in scope with those that only the cluster has, and the rest of the input's.
@@ -106,7 +143,7 @@ func (p *pass) candidates() (candidates, outside []*yaml.RNode, err error) {
 
 // namespaceOf returns item as the API server would hand it to the operator.
 func (p *pass) namespaceOf(item *yaml.RNode) (*corev1.Namespace, error) {
-	document := withoutBookkeeping(item)
+	document := host.Content(item)
 	for _, field := range []string{"labels", "annotations"} {
 		for _, value := range tree.Pairs(tree.Get(document, "metadata", field)) {
 			tree.SetText(value, tree.Text(value))
@@ -138,15 +175,4 @@ func inUTC(namespace *corev1.Namespace) {
 			t.Time = t.UTC()
 		}
 	}
-}
-
-// upstreamIdentifier is bookkeeping too, though kpt stores it in the package.
-const upstreamIdentifier = "internal.kpt.dev/upstream-identifier"
-
-func withoutBookkeeping(item *yaml.RNode) *yaml.Node {
-	copied := yaml.NewRNode(tree.Clone(item.YNode()))
-	host.DeleteAnnotations(copied, func(key string) bool {
-		return host.IsBookkeeping(key) || key == upstreamIdentifier
-	})
-	return copied.YNode()
 }

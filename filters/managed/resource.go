@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"regexp"
+	"slices"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -109,6 +110,11 @@ func (d Data) ref() Ref {
 		ref.Group, ref.APIVersion = group, version
 	}
 	return ref
+}
+
+// Reads reports whether the template has the resource id among its data.
+func (r Resource) Reads(id filters.ID) bool {
+	return slices.ContainsFunc(r.Spec.Template.Data, func(data Data) bool { return data.ref().id() == id })
 }
 
 // Parse reads and checks a ManagedResource. The record, which may be nil, says where item came from.

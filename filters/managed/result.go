@@ -35,6 +35,11 @@ func (p *pass) isNewDefinition(result *yaml.RNode) bool {
 func (p *pass) checkResult(result *yaml.RNode, id filters.ID) error {
 	unknown := apis.Unknown(manifest.APIVersion(result), id.Kind)
 	switch {
+	case host.IsStrata(result):
+		return tree.Errorf(nil, "kind", "a template cannot make a config; move this document to a file of its own")
+	case host.IsConfig(result):
+		return tree.Errorf(nil, "kind", "a template cannot make a config; move this document to a file of its own, "+
+			"or annotate it %s: \"false\" to leave it for the operator", host.RenderAnnotation)
 	case id.Name == "":
 		return tree.Errorf(nil, "metadata.name", "is missing; a result needs a name of its own")
 	case unknown != "" && filters.IsResource(result):
@@ -77,7 +82,7 @@ func (p *pass) place(resource Resource, by maker, result *yaml.RNode) error {
 		return nil
 	}
 	for _, item := range p.nearest(existing, nil) {
-		differences := tree.Diff(withoutBookkeeping(item), withoutBookkeeping(result))
+		differences := tree.Diff(host.Content(item), host.Content(result))
 		earlier, made := p.madeBy[item]
 		switch {
 		case made && len(differences) > 0:
@@ -97,12 +102,12 @@ func (p *pass) place(resource Resource, by maker, result *yaml.RNode) error {
 // replace gives item the content of result. To its host it stays the same item, in the same file.
 func (p *pass) replace(item, result *yaml.RNode, change filters.Change) {
 	change.Action, change.Item, change.From = filters.Replaced, item, yaml.NewRNode(tree.Clone(item.YNode()))
-	if !tree.Equal(withoutBookkeeping(item), withoutBookkeeping(result)) {
+	if !tree.Equal(host.Content(item), host.Content(result)) {
 		replacement := yaml.NewRNode(tree.Clone(result.YNode()))
 		// later messages name the item's file
 		tree.Walk(replacement.YNode(), func(n *yaml.Node) { n.Line = item.YNode().Line })
-		if upstream := host.Annotation(item, upstreamIdentifier); upstream != "" {
-			host.SetAnnotation(replacement, upstreamIdentifier, upstream)
+		if upstream := host.Annotation(item, host.UpstreamIdentifier); upstream != "" {
+			host.SetAnnotation(replacement, host.UpstreamIdentifier, upstream)
 		}
 		host.Overwrite(item, replacement)
 		change.Fields = filters.FieldsBetween(change.From.YNode(), item.YNode())

@@ -35,7 +35,7 @@ func (s Sequence) Filter(items []*yaml.RNode) ([]*yaml.RNode, error) {
 	}
 	p := newPass(record, items)
 	for i, f := range s.Filters {
-		p.Scope, p.Lookup = f.Scope, f.Lookup
+		p.Scope, p.Lookup, p.HadResults = f.Scope, f.Lookup, f.HadResults
 		start := len(record.Changes)
 		for n, resource := range f.Resources {
 			faults = append(faults, p.render(resource, all[i][n]))

@@ -23,9 +23,9 @@ const confPath tree.Path = "spec.conf"
 type ConfFilter struct {
 	// Conf maps Kind/name/key or Kind/namespace/name/key to a change, as the Conf of an override does.
 	Conf *yaml.Node
-	// Applied, if it is set, is asked of each resource before it is changed, with the part of Conf
-	// that names it. True leaves the resource alone, for a caller that knows it to have those changes.
-	Applied func(item *yaml.RNode, changes *yaml.Node) (bool, error)
+	// Pending, if it is set, is asked of each resource before it is changed, with the part of Conf that names it.
+	// It returns the entries that the resource does not have yet, and only those are applied.
+	Pending func(item *yaml.RNode, changes *yaml.Node) (*yaml.Node, error)
 	// Installation gives the namespace of resources that state none.
 	Installation backref.Installation
 	// Scope limits the resources that are changed.
@@ -124,14 +124,16 @@ func (c confRun) storeFor(r request) (*yaml.RNode, error) {
 }
 
 func (c confRun) change(item *yaml.RNode, requests []request) error {
-	if c.filter.Applied != nil {
+	if c.filter.Pending != nil {
 		changes := tree.Map()
 		for _, r := range requests {
 			changes.Content = append(changes.Content, r.name, r.change)
 		}
-		if applied, err := c.filter.Applied(item, changes); applied || err != nil {
+		pending, err := c.filter.Pending(item, changes)
+		if err != nil {
 			return err
 		}
+		requests = requestsOf(pending, confPath)
 	}
 	edits, err := c.editsOf(storeOf(item, c.respelled), requests)
 	if err != nil || len(edits) == 0 {

@@ -64,8 +64,9 @@ func TestTheInstallationGivesTheNamespace(t *testing.T) {
 
 func TestWhatIsAppliedAlreadyIsLeftAlone(t *testing.T) {
 	conf, _ := filtersOf(t, testkit.Node(t, "conf: {ConfigMap/etc/a: {$append: z}, ConfigMap/other/a: {$append: z}}"))
-	conf.Applied = func(_ *yaml.RNode, changes *yaml.Node) (bool, error) {
-		return tree.Get(changes, "ConfigMap/etc/a") != nil, nil
+	conf.Pending = func(_ *yaml.RNode, changes *yaml.Node) (*yaml.Node, error) {
+		tree.Delete(changes, "ConfigMap/etc/a")
+		return changes, nil
 	}
 	items, err := conf.Filter(testkit.Items(t, configMap+strings.Replace(configMap, "etc", "other", 1)))
 	if err != nil {

@@ -273,3 +273,132 @@ spec.conf on a Secret cannot be removed:
   edits:
   - {file: strata.yaml, old: "  conf:\n    Secret/etc/run.sh: {$append: \"wait\\n\"}\n", new: ""}
   error: "spec.conf was applied to this resource in place, which cannot be undone, and it no longer names the resource"
+
+a new base value under spec.conf gets it again:
+  files: &scalarConf
+    Kptfile: strata.yaml
+    vars.yaml: "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: vars\ndata:\n  nic: eth0\n  opts: -a\n"
+    strata.yaml: |
+      apiVersion: strata.krm/v1alpha1
+      kind: Strata
+      metadata:
+        name: conf
+      spec:
+        conf:
+          ConfigMap/vars/nic: bond0
+          ConfigMap/vars/opts: {$append: " -z"}
+  edits:
+  - {file: vars.yaml, old: "  nic: eth0", rendered: "  nic: bond0", new: "  nic: eth9"}
+  - {file: vars.yaml, old: "  opts: -a", rendered: "  opts: -a -z", new: "  opts: -b"}
+  - {file: strata.yaml, old: bond0, new: bond1}
+
+a value that is edited by hand keeps what spec.conf appended, once:
+  files: *scalarConf
+  edits:
+  - {file: vars.yaml, old: "  opts: -a", new: "  opts: -b"}
+  stands: true
+
+a new base text in a Secret gets spec.conf again:
+  files: *secretConf
+  edits:
+  - {file: secret.yaml, old: "    start\n", rendered: "    start\n    wait\n", new: "    begin\n"}
+
+a Secret that is edited by hand keeps what spec.conf appended, once:
+  files: *secretConf
+  edits:
+  - {file: secret.yaml, old: "    start\n", new: "    begin\n"}
+
+a Secret that may or may not have its spec.conf is refused:
+  files: *secretConf
+  edits:
+  - {file: secret.yaml, old: "    wait\n", new: "    wait\n    stop\n"}
+  error: 'stringData["run.sh"]: has changed since spec.conf was applied'
+
+a new base value under a patch gets it again:
+  files:
+    Kptfile: strata.yaml
+    agent.yaml: *agent
+    etc.yaml: *etc
+    overlays/prod/agent_patch.yaml: |
+      apiVersion: apps/v1
+      kind: DaemonSet
+      metadata:
+        name: agent
+      spec:
+        template:
+          spec:
+            containers:
+            - {name: agent, image: example.com/site:1}
+    strata.yaml: &prod "apiVersion: strata.krm/v1alpha1\nkind: Strata\nmetadata:\n  name: s\nspec:\n  overlays: [prod]\n"
+  edits:
+  - {file: agent.yaml, old: "agent:1.0", rendered: "site:1", new: "agent:2.0"}
+
+a new reference follows the name that a patch has changed:
+  files:
+    Kptfile: strata.yaml
+    agent.yaml: *agent
+    etc.yaml: *etc
+    overlays/prod/etc_patch.yaml: "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: site\n"
+    strata.yaml: *prod
+  edits:
+  - {file: agent.yaml, old: "      volumes:\n", new: "      volumes:\n      - name: more\n        configMap: {name: etc}\n"}
+
+a new resource in a replaced file is left out:
+  files:
+    Kptfile: strata.yaml
+    etc.yaml: *etc
+    overlays/prod/etc.yaml: "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: etc\n"
+    strata.yaml: |
+      apiVersion: strata.krm/v1alpha1
+      kind: Strata
+      metadata:
+        name: s
+      spec:
+        cluster: {name: eu}
+        targetCustomizations:
+        - {clusterName: eu, defaultNamespace: shop, yaml: {overlays: [prod]}}
+  edits:
+  - {file: etc.yaml, old: "apiVersion", new: "apiVersion: v1\nkind: ServiceAccount\nmetadata:\n  name: new\n---\napiVersion"}
+
+a config that an overlay adds runs each time:
+  files:
+    Kptfile: strata.yaml
+    agent.yaml: *agent
+    etc.yaml: *etc
+    overlays/prod/names.yaml: *names
+    strata.yaml: *prod
+  edits:
+  - {file: overlays/prod/names.yaml, old: eu-, new: us-}
+
+a list that has lost what a JSON patch added is refused:
+  files: *overlaid
+  edits:
+  - {file: agent.yaml, old: "      - {name: tmp, emptyDir: {}}\n", new: ""}
+  error: "spec.template.spec.volumes: has changed where overlays/prod/agent_patch.yaml acts"
+
+a resource that was edited under a template cannot be given back:
+  files:
+    Kptfile: strata.yaml
+    strata.yaml: *empty
+    namespaces.yaml: *namespaces
+    teams.yaml: *teams
+    own.yaml: "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: team\n  namespace: shop\ndata:\n  k: mine\n"
+  edits:
+  - {file: own.yaml, old: "kind: ConfigMap\n", new: "kind: ConfigMap\ndata: {k: newer}\n"}
+  - {file: teams.yaml}
+  error: is out of date
+
+a selector with a typo does not delete the template's results:
+  files: {Kptfile: strata.yaml, strata.yaml: *empty, namespaces.yaml: *namespaces, teams.yaml: *teams}
+  edits:
+  - {file: teams.yaml, old: shop|blog, new: shpo}
+  error: would delete all its earlier results
+
+a variant of a resource below a header and a blank line:
+  files:
+    Kptfile: strata.yaml
+    agent.yaml: *agent
+    etc.yaml: "# A header.\n\napiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: etc\ndata:\n  agent.conf: |\n    [main]\n    workers = 2\n"
+    strata.yaml: *overrides
+  edits:
+  - {file: strata.yaml, old: edge-1, new: edge-2}

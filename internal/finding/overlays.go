@@ -24,6 +24,8 @@ const (
 	SuspectPatch = "suspect-patch"
 	// FleetPatch: Fleet would read or apply an overlay's file in another way.
 	FleetPatch = "fleet-patch"
+	// UnmatchedSelector: a template's namespaceSelector matches no Namespace.
+	UnmatchedSelector = "unmatched-selector"
 	// TemplateData: a template's data is not the resource that it asks for.
 	TemplateData = "template-data"
 )

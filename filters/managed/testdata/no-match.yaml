@@ -25,3 +25,14 @@ spec:
 apiVersion: v1
 kind: Namespace
 metadata: {name: a}
+---
+apiVersion: automation.kubensync.com/v1alpha1
+kind: ManagedResource
+metadata: {name: typo}
+spec:
+  namespaceSelector: {labelSelector: {matchLabels: {tenat: "true"}}}
+  template: {literal: "{apiVersion: v1, kind: Namespace, metadata: {name: x}}"}
+---
+apiVersion: v1
+kind: Namespace
+metadata: {name: shop, labels: {tenant: "true"}}

@@ -59,8 +59,7 @@ items:
                   operator: NotIn
                   values:
                   - big
-- # The node agent.
-  apiVersion: apps/v1
+- apiVersion: apps/v1
   kind: DaemonSet
   metadata:
     name: agent-big # referred to by the overrides

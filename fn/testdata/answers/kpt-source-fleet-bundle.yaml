@@ -11,7 +11,7 @@ items:
       internal.config.kubernetes.io/index: '0'
       internal.config.kubernetes.io/path: 'config.yaml'
       internal.config.kubernetes.io/seqindent: 'compact'
-      strata.krm/applied: '[{"by":"-#","overlays":{"bundle":".","names":["prod"],"digest":"a59dd87a90310de8"}}]'
+      strata.krm/applied: '[{"by":"-#","via":"-#","overlays":{"bundle":".","names":["prod"],"digest":"a59dd87a90310de8"}}]'
     labels: {a: b}
   data:
     debug: "yes"

@@ -111,8 +111,11 @@ func operationOf(element *yaml.Node) (jsonpatch.Operation, error) {
 	return operation, nil
 }
 
-func pointerTokens(operation *yaml.Node) []string {
-	tokens := strings.Split(tree.Text(operation, "path"), "/")[1:]
+func pointerTokens(operation *yaml.Node) []string { return Pointer(tree.Text(operation, "path")) }
+
+// Pointer returns the keys and positions that a JSON pointer names.
+func Pointer(text string) []string {
+	tokens := strings.Split(text, "/")[1:]
 	for i, token := range tokens {
 		tokens[i] = strings.ReplaceAll(strings.ReplaceAll(token, "~1", "/"), "~0", "~")
 	}

@@ -16,6 +16,8 @@ const (
 	LocalConfig = "config.kubernetes.io/local-config"
 	Function    = "config.kubernetes.io/function"
 	PackagePath = internal + "package-path"
+	// UpstreamIdentifier is bookkeeping too, though kpt stores it in the package.
+	UpstreamIdentifier = "internal.kpt.dev/upstream-identifier"
 
 	// Applied holds what Strata did to an item under a host that writes in place.
 	Applied = "strata.krm/applied"
@@ -107,6 +109,13 @@ func IsBookkeeping(key string) bool {
 	return strings.HasPrefix(key, internal) || strings.HasPrefix(key, "internal.config.k8s.io/") // kpt has used both
 }
 
+// Content returns a copy of item without the annotations that hosts and Strata keep on it.
+func Content(item *yaml.RNode) *yaml.Node {
+	copied := yaml.NewRNode(tree.Clone(item.YNode()))
+	DeleteAnnotations(copied, func(key string) bool { return IsBookkeeping(key) || key == UpstreamIdentifier })
+	return copied.YNode()
+}
+
 // Overwrite gives item the content of replacement, and keeps the bookkeeping that item has.
 func Overwrite(item, replacement *yaml.RNode) {
 	for key, value := range tree.Pairs(tree.Get(item.YNode(), "metadata", "annotations")) {
@@ -129,7 +138,7 @@ func Copy(item *yaml.RNode) *yaml.RNode {
 		case NeedsHashSuffix, Prefixes, Suffixes, internal + "seqindent":
 			return false
 		}
-		return IsBookkeeping(key) || key == "internal.kpt.dev/upstream-identifier"
+		return IsBookkeeping(key) || key == UpstreamIdentifier
 	})
 	for key := range tree.Pairs(copied.YNode()) {
 		if strings.HasPrefix(key.LineComment, "# kpt-merge:") {

@@ -48,6 +48,15 @@ func MutatorConfigs(kptfile *yaml.RNode) []string {
 	return paths
 }
 
+// DropHeader removes the comment above a copy of a resource. kpt does not send a comment that a blank line parts
+// from its resource, but writes it back without that line. So a copy would gain the comment in the second run.
+func DropHeader(item *yaml.RNode) {
+	root := item.YNode()
+	if root.HeadComment = ""; len(root.Content) > 0 {
+		root.Content[0].HeadComment = ""
+	}
+}
+
 // Relative returns the way from dir to file, or file if there is none.
 func Relative(dir, file string) string {
 	if way, err := filepath.Rel(filepath.FromSlash(dir), filepath.FromSlash(file)); err == nil {

@@ -20,7 +20,7 @@ type Stage struct {
 	// Prepare completes the filter of a bundle or a part, which has only the inline files so far.
 	Prepare func(Choice, *overlay.Filter) error
 	// Done, if it is set, hears what that filter changed.
-	Done func(Choice, []filters.Change) error
+	Done func(Choice, []filters.Change)
 }
 
 // Run returns the items that are kept, in their order, and the new ones.
@@ -115,7 +115,7 @@ func (s Stage) apply(step step, items []*yaml.RNode) (left []*yaml.RNode, err er
 		left = items
 	}
 	if err == nil && s.Done != nil {
-		err = s.Done(c, s.Record.Changes[start:])
+		s.Done(c, s.Record.Changes[start:])
 	}
 	return left, err
 }

@@ -24,11 +24,15 @@ type Entry struct {
 	// Replaced is set on an item that a template replaced. Was holds what it was, unless that is a Secret or too long.
 	Replaced bool   `json:"replaced,omitempty"`
 	Was      string `json:"was,omitempty"`
+	// Result is the digest of what replaced Was. Once the item is edited, Was is out of date.
+	Result string `json:"result,omitempty"`
 	// Edits are the fields that the config changed.
 	Edits []Edit `json:"edits,omitempty"`
 	// Conf is the digest of the part of spec.conf that changed the item. Without Edits that cannot be taken back.
 	Conf string `json:"conf,omitempty"`
-	// Overlays is set if overlays or a bundle's namespace changed the item, which cannot be taken back.
+	// Files stands in for the Edits of a Conf: it has the digest of each file as that left it, by key.
+	Files map[string]string `json:"files,omitempty"`
+	// Overlays is set if overlays or a bundle's namespace made or changed the item. A change cannot be taken back.
 	Overlays *Overlays `json:"overlays,omitempty"`
 }
 
@@ -41,6 +45,11 @@ type Overlays struct {
 	Digest string `json:"digest"`
 	// Removed is set on a config that they removed, which stays in its file and must not run.
 	Removed bool `json:"removed,omitempty"`
+	// OldName is the name that the item had before a patch changed it.
+	OldName string `json:"oldName,omitempty"`
+	// Fields and Layout are the digests of the footprint of their patches, as they left the item.
+	Fields string `json:"fields,omitempty"`
+	Layout string `json:"layout,omitempty"`
 }
 
 const field = tree.Path(`metadata.annotations["` + host.Applied + `"]`)

@@ -21,7 +21,12 @@ type Edit struct {
 	New json.RawMessage `json:"new,omitempty"`
 	// Digest stands in for New for any other value. A list of hosts can outgrow an annotation.
 	Digest string `json:"digest,omitempty"`
+	// Marks tell whether a text that was edited afterwards still holds the change. See marksOf.
+	Marks []string `json:"marks,omitempty"`
 }
+
+// maxTakenApart bounds the elements of a new list that get an edit each.
+const maxTakenApart = 16
 
 // editsOf describes a changed field. A new map or list is taken apart, so that
 // what a user puts into it afterwards outlives revert.
@@ -34,7 +39,7 @@ func editsOf(path tree.Path, before, after *yaml.Node) []Edit {
 	case after == nil:
 	case after.Kind == yaml.ScalarNode:
 		edit.New = json.RawMessage(tree.JSON(after))
-	case !tree.IsNull(before) || path[len(path)-1] == ']':
+	case !tree.IsNull(before) || path[len(path)-1] == ']' || len(tree.Items(after)) > maxTakenApart:
 		edit.Digest = digestOf(after)
 	default:
 		edit.New = json.RawMessage(tree.JSON(&yaml.Node{Kind: after.Kind}))
@@ -50,9 +55,9 @@ func editsOf(path tree.Path, before, after *yaml.Node) []Edit {
 	return []Edit{edit}
 }
 
-func digestOf(n *yaml.Node) string {
-	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(tree.JSON(n))))
-}
+func digestOf(n *yaml.Node) string { return digestOfText(tree.JSON(n)) }
+
+func digestOfText(text string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(text))) }
 
 func (e Edit) madeContainer() bool { return string(e.New) == "{}" || string(e.New) == "[]" }
 

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"path"
+	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -45,14 +46,21 @@ type History struct {
 	// lost holds the items that a template replaced and that cannot be restored.
 	lost map[*yaml.RNode]bool
 
+	// regenerated holds the configs whose results of an earlier run have been taken out.
+	regenerated map[string]bool
+
+	// files has the items that are left once the earlier run is taken back, by path.
+	files    map[string][]*yaml.RNode
 	overlaid map[string][]overlaid // by bundle
 	overlays map[string]*Overlays  // by bundle
+	// patched has the files that overlays act on, until their footprints are noted.
+	patched []overlaidFile
 	// removed holds the configs that an overlay removed in an earlier run.
 	removed map[*yaml.RNode]bool
 
 	// standing holds the entries of spec.conf that cannot be undone, until this run has asked for each again.
 	standing map[*yaml.RNode][]Entry
-	// confDigests has the digest of the changes that spec.conf is making to an item.
+	// confDigests has the digest of the changes that spec.conf is making to an item, unless its entry stands.
 	confDigests map[*yaml.RNode]string
 }
 
@@ -84,6 +92,14 @@ func (h *History) NoteGenerated(config string, item *yaml.RNode) {
 	}
 }
 
+// Has reports whether item is left once the earlier run is taken back.
+func (h *History) Has(item *yaml.RNode) bool {
+	return slices.Contains(h.files[h.record.Origin(item).Path], item)
+}
+
+// HadResults reports whether an earlier run of config had made items.
+func (h *History) HadResults(config string) bool { return h != nil && h.regenerated[config] }
+
 // NoteChanges notes what one config did in one stage.
 func (h *History) NoteChanges(config string, changes []filters.Change) {
 	if h == nil {
@@ -94,8 +110,15 @@ func (h *History) NoteChanges(config string, changes []filters.Change) {
 		switch {
 		case change.Action == filters.Added:
 			h.NoteGenerated(config, change.Item)
+			if change.From != nil {
+				host.DropHeader(change.Item)
+			}
 		case change.Action == filters.Replaced:
-			h.note(change.Item, Entry{By: config, Replaced: true, Was: h.textToKeep(change)})
+			entry := Entry{By: config, Replaced: true, Was: h.textToKeep(change)}
+			if entry.Was != "" {
+				entry.Result = digestOf(host.Content(change.Item))
+			}
+			h.note(change.Item, entry)
 			h.entries[change.Item] = h.withoutConf(change.Item, h.entries[change.Item])
 			delete(h.lost, change.Item)
 		case change.Stage == filters.Conf:
@@ -134,7 +157,8 @@ func (h *History) Mark(items []*yaml.RNode) ([]*yaml.RNode, error) {
 func (h *History) mark(item *yaml.RNode) error {
 	if h.lost[item] {
 		return h.record.Messagef(item, "",
-			"a template replaced this resource in an earlier run and no longer does, and what it held was not kept; %s",
+			"a template replaced this resource in an earlier run and no longer does, and what it held was not kept, "+
+				"or is out of date; %s",
 			useOutput)
 	}
 	if len(h.standing[item]) > 0 {

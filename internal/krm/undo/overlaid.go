@@ -1,7 +1,9 @@
 package undo
 
 import (
+	"cmp"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"maps"
 	"path"
@@ -17,13 +19,19 @@ import (
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
+// What overlays change is not kept, so they cannot be taken back. A later run must select the same overlays. It
+// applies them again to each file that has changed where they act.
+
 // overlaid is an item that an earlier run's overlays changed.
 type overlaid struct {
 	item  *yaml.RNode
 	entry Entry
+	// final is set if this run must leave the item alone, since another function of the host has worked on it.
+	final bool
 }
 
-// CheckOverlays tells filter which files have the chosen overlays already, and refuses a file that has others.
+// CheckOverlays tells filter which files have the chosen overlays already, and makes the other files fit to get
+// them again. It refuses a file that has other overlays.
 func (h *History) CheckOverlays(choice selection.Choice, filter *overlay.Filter) error {
 	if h == nil {
 		return nil
@@ -35,11 +43,11 @@ func (h *History) CheckOverlays(choice selection.Choice, filter *overlay.Filter)
 	}
 	h.overlays[b.Dir] = now
 	changesNothing := len(now.Names) == 0 && filter.Namespace+filter.DefaultNamespace == "" && choice.Key.Deploy
+	same := map[*yaml.RNode]overlaid{}
 	for _, earlier := range h.overlaid[b.Dir] {
 		switch was := earlier.entry.Overlays; {
 		case was.Digest == now.Digest:
-			h.removed[earlier.item] = was.Removed
-			filter.Applied = append(filter.Applied, b.Inside(h.record.Origin(earlier.item).Path))
+			same[earlier.item], h.removed[earlier.item] = earlier, was.Removed
 		case changesNothing && b.FleetFile == nil && !h.outdated(earlier.entry.By): // another config's overlays
 		case slices.Equal(was.Names, now.Names):
 			return h.record.Messagef(earlier.item, "",
@@ -51,7 +59,16 @@ func (h *History) CheckOverlays(choice selection.Choice, filter *overlay.Filter)
 				now.Names, useOutput)
 		}
 	}
-	return nil
+	var faults []error
+	for _, file := range overlaidFiles(now, filter.Files) {
+		file.items, file.earlier = h.files[path.Join(b.Dir, file.name)], same
+		if file.isFinal() {
+			filter.Applied = append(filter.Applied, file.name)
+			continue
+		}
+		h.patched, faults = append(h.patched, file), append(faults, file.prepare(filter, h.record))
+	}
+	return errors.Join(faults...)
 }
 
 // digestOfOverlays covers all that decides what the overlay stage does.
@@ -76,22 +93,54 @@ func digestOfOverlays(choice selection.Choice, files map[string]overlay.File) st
 
 // NoteOverlays marks each item that the overlay stage changed in the bundle at dir, for the config or
 // the fleet.yaml named by.
-func (h *History) NoteOverlays(dir, by string, changes []filters.Change) error {
+func (h *History) NoteOverlays(dir, by string, changes []filters.Change) {
 	if h == nil {
-		return nil
+		return
 	}
 	for _, change := range changes {
-		if len(h.standing[change.Item]) > 0 && change.Stage == filters.Overlay {
-			return h.record.Messagef(change.Item, "", confStands, "an overlay would now come after it")
+		applied := h.overlaysOn(change.Item, dir)
+		if applied == nil {
+			applied = new(*h.overlays[dir])
+			h.note(change.Item, Entry{By: by, Generated: change.Action == filters.Added, Overlays: applied})
 		}
-		applied := *h.overlays[dir]
 		applied.Removed = change.Action == filters.Removed && host.IsConfig(change.Item)
-		entries := h.entries[change.Item]
-		at := slices.IndexFunc(entries, func(e Entry) bool { return e.Overlays != nil && e.Overlays.Bundle == dir })
-		if at >= 0 {
-			entries[at].Overlays = &applied
-		} else {
-			h.entries[change.Item] = append(entries, Entry{By: by, Overlays: &applied})
+		for _, field := range change.Fields {
+			if field.Path == "metadata.name" && !h.made[change.Item] {
+				applied.OldName = cmp.Or(applied.OldName, tree.Text(field.Old))
+			}
+		}
+	}
+}
+
+// NoteFootprints notes how the overlays of all bundles have left the fields that their patches act on.
+// They have just removed the items in gone.
+func (h *History) NoteFootprints(gone map[*yaml.RNode]bool) {
+	if h == nil {
+		return
+	}
+	for _, file := range h.patched {
+		for _, item := range file.items {
+			switch applied := h.overlaysOn(item, file.bundle); {
+			case applied == nil || file.replaced:
+			case gone[item] || wasRemoved(item, applied):
+				applied.Fields, applied.Layout = "", ""
+			default:
+				applied.Fields, applied.Layout = file.footprintOn(item).digests()
+			}
+		}
+	}
+}
+
+// wasRemoved reports whether item stays only for its host's sake. A config is local-config in any case.
+func wasRemoved(item *yaml.RNode, applied *Overlays) bool {
+	return applied.Removed || host.IsLocalConfig(item) && !host.IsConfig(item)
+}
+
+// overlaysOn returns the record of the overlays of the bundle at dir in the entries of item, or nil.
+func (h *History) overlaysOn(item *yaml.RNode, dir string) *Overlays {
+	for _, entry := range h.entries[item] {
+		if entry.Overlays != nil && entry.Overlays.Bundle == dir {
+			return entry.Overlays
 		}
 	}
 	return nil

@@ -34,6 +34,8 @@ func Start(run Run, items []*yaml.RNode, record *filters.Record) (*History, []*y
 		made:        map[*yaml.RNode]bool{},
 		done:        map[string]bool{},
 		lost:        map[*yaml.RNode]bool{},
+		regenerated: map[string]bool{},
+		files:       map[string][]*yaml.RNode{},
 		overlaid:    map[string][]overlaid{},
 		overlays:    map[string]*Overlays{},
 		removed:     map[*yaml.RNode]bool{},
@@ -44,6 +46,9 @@ func Start(run Run, items []*yaml.RNode, record *filters.Record) (*History, []*y
 	items = slices.DeleteFunc(items, func(item *yaml.RNode) bool {
 		generated, err := h.undoItem(item, turn)
 		faults = append(faults, record.Locate(item, err))
+		if file := record.Origin(item).Path; !generated {
+			h.files[file] = append(h.files[file], item)
+		}
 		return generated
 	})
 	return h, items, errors.Join(faults...)
@@ -61,8 +66,13 @@ func (h *History) undoItem(item *yaml.RNode, turn turn) (generated bool, err err
 	for _, entry := range slices.Backward(rebased(entries, func(file string) string { return path.Join(dir, file) })) {
 		switch {
 		case entry.Overlays != nil:
+			final := later != "" || h.lost[item] || !turn.redoes(entry)
+			if entry.Generated && !final {
+				return true, nil
+			}
 			kept = append(kept, entry)
-			h.overlaid[entry.Overlays.Bundle] = append(h.overlaid[entry.Overlays.Bundle], overlaid{item, entry})
+			bundle := entry.Overlays.Bundle
+			h.overlaid[bundle] = append(h.overlaid[bundle], overlaid{item, entry, final})
 		case !turn.redoes(entry):
 			kept, later = append(kept, entry), entry.By
 			h.done[entry.By] = true
@@ -71,8 +81,9 @@ func (h *History) undoItem(item *yaml.RNode, turn turn) (generated bool, err err
 				"the config %s changed this resource after %s did, so that cannot be run again in place; %s", later,
 				entry.By, useOutput)
 		case entry.Generated:
+			h.regenerated[entry.By] = true
 			return true, nil
-		case entry.Replaced && entry.Was == "":
+		case entry.Replaced && (entry.Was == "" || entry.Result != "" && entry.Result != digestOf(host.Content(item))):
 			kept, h.lost[item] = h.withoutConf(item, kept), true
 		case entry.Replaced:
 			kept, err = h.withoutConf(item, kept), restore(item, entry.Was)

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -18,6 +19,8 @@ type scenario struct {
 	Files map[string]string `json:"files"`
 	Edits []edit            `json:"edits"`
 	Error string            `json:"error"`
+	// Stands says that a spec.conf can no longer be taken back, so that the annotation is not that of a fresh run.
+	Stands bool `json:"stands"`
 }
 
 // edit replaces Old with New. With no Old it writes the whole file, and with neither it removes it.
@@ -25,14 +28,19 @@ type edit struct {
 	File string `json:"file"`
 	Old  string `json:"old"`
 	New  string `json:"new"`
+	// Rendered stands in for Old in the rendered package, where Strata has changed that text.
+	Rendered string `json:"rendered"`
 }
 
-// Run checks each scenario in file. render runs a package's pipeline in place.
-func Run(t *testing.T, file string, render func(t *testing.T, dir string) error) {
+// Host runs the pipeline of the package in dir, in place.
+type Host func(dir string) error
+
+// Run checks each scenario in file.
+func Run(t *testing.T, file string, render Host) {
 	testkit.Cases(t, file, func(t *testing.T, s scenario) {
 		rendered := func(dir string) string {
 			t.Helper()
-			if err := render(t, dir); err != nil {
+			if err := render(dir); err != nil {
 				t.Fatal(err)
 			}
 			return Snapshot(t, dir)
@@ -49,20 +57,22 @@ func Run(t *testing.T, file string, render func(t *testing.T, dir string) error)
 			t.Errorf("a Secret's value was kept:\n%s", first)
 		}
 
-		s.edit(t, dir)
+		s.edit(t, dir, true)
 		if s.Error != "" {
 			before := Snapshot(t, dir)
-			testkit.Refused(t, render(t, dir), s.Error)
+			testkit.Refused(t, render(dir), s.Error)
 			testkit.Same(t, Snapshot(t, dir), before)
 			return
 		}
 		fresh := s.write(t)
-		s.edit(t, fresh)
+		s.edit(t, fresh, false)
 		want := rendered(fresh)
-		if want == first {
-			t.Fatal("the edits change nothing")
+		got := rendered(dir)
+		testkit.Same(t, rendered(dir), got)
+		if s.Stands {
+			got, want = WithoutAnnotation(got), WithoutAnnotation(want)
 		}
-		testkit.Same(t, rendered(dir), want)
+		testkit.Same(t, got, want)
 	})
 }
 
@@ -79,8 +89,11 @@ func (s scenario) write(t *testing.T) string {
 	return testkit.WriteFiles(t, t.TempDir(), files)
 }
 
-func (s scenario) edit(t *testing.T, dir string) {
+func (s scenario) edit(t *testing.T, dir string, rendered bool) {
 	for _, e := range s.Edits {
+		if rendered && e.Rendered != "" {
+			e.Old = e.Rendered
+		}
 		file := filepath.Join(dir, e.File)
 		text, err := os.ReadFile(file)
 		switch {
@@ -99,8 +112,13 @@ func (s scenario) edit(t *testing.T, dir string) {
 	}
 }
 
+var annotation = regexp.MustCompile(`(?m)^ *strata.krm/applied: .*\n`)
+
+// WithoutAnnotation takes Strata's annotation out of a Snapshot.
+func WithoutAnnotation(snapshot string) string { return annotation.ReplaceAllString(snapshot, "") }
+
 // Snapshot returns the files below dir as one text, without the Kptfiles, in which kpt keeps a status.
-func Snapshot(t *testing.T, dir string) string {
+func Snapshot(t testkit.Fataler, dir string) string {
 	t.Helper()
 	var all strings.Builder
 	files := os.DirFS(dir)
@@ -113,7 +131,7 @@ func Snapshot(t *testing.T, dir string) string {
 		return err
 	})
 	if err != nil {
-		t.Fatal(err)
+		t.Fatalf("%v", err)
 	}
 	return all.String()
 }

@@ -51,6 +51,11 @@ func overlayCodes() []Rule {
 			"unquoted dates into timestamps",
 		Remedy: "Give each resource its own file, quote the value, or deploy Strata's output",
 	}, {
+		Code: finding.UnmatchedSelector, Severity: finding.Warning,
+		Doc: "A template's `namespaceSelector` matches no Namespace, so it makes nothing. A run in place that " +
+			"would delete the template's earlier results is refused",
+		Remedy: "Correct the selector, or accept it for a cluster that has no such Namespace",
+	}, {
 		Code: finding.TemplateData, Severity: finding.Warning,
 		Doc: "A template asks for another version of a resource than the input has, or for one that is absent " +
 			"while a namesake is there",

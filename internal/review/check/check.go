@@ -12,10 +12,10 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/history"
 	"github.com/strata-krm/strata/internal/model"
 	"github.com/strata-krm/strata/internal/render"
 	"github.com/strata-krm/strata/internal/report/view"
-	"github.com/strata-krm/strata/internal/review/check/history"
 	"github.com/strata-krm/strata/internal/review/check/rules"
 )
 

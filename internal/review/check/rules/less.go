@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/strata-krm/strata/internal/finding"
-	"github.com/strata-krm/strata/internal/review/check/history"
+	"github.com/strata-krm/strata/internal/history"
 )
 
 // Less returns the findings of current that old lacks. Two are the same if identity gives the same for them,

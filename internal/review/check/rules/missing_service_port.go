@@ -10,8 +10,8 @@ import (
 
 	"github.com/strata-krm/strata/filters/backref"
 	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/history"
 	"github.com/strata-krm/strata/internal/krm/host"
-	"github.com/strata-krm/strata/internal/review/check/history"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/finding"
-	"github.com/strata-krm/strata/internal/review/check/history"
+	"github.com/strata-krm/strata/internal/history"
 )
 
 // RunOwn reports what Strata's own changes have broken. Most errors are warnings here, but not one in a node

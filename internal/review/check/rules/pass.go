@@ -6,7 +6,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/internal/finding"
-	"github.com/strata-krm/strata/internal/review/check/history"
+	"github.com/strata-krm/strata/internal/history"
 	"github.com/strata-krm/strata/internal/secret"
 	"github.com/strata-krm/strata/internal/sys/parallel"
 	"github.com/strata-krm/strata/internal/yaml/tree"

@@ -9,8 +9,8 @@ import (
 
 	"github.com/strata-krm/strata/internal/edit/patch"
 	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/history"
 	"github.com/strata-krm/strata/internal/report/view"
-	"github.com/strata-krm/strata/internal/review/check/history"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 

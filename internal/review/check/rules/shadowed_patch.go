@@ -8,7 +8,7 @@ import (
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/edit/patch"
 	"github.com/strata-krm/strata/internal/finding"
-	"github.com/strata-krm/strata/internal/review/check/history"
+	"github.com/strata-krm/strata/internal/history"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 

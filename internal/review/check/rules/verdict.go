@@ -9,9 +9,9 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/history"
 	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/kube/validate"
-	"github.com/strata-krm/strata/internal/review/check/history"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 

@@ -1,4 +1,4 @@
-// Package history reads the record of a render for rules: which changes made a resource what it is,
+// Package history reads the record of a render: which changes made a resource what it is,
 // what it was before them, and which line set each of its fields.
 package history
 

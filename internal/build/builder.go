@@ -27,8 +27,10 @@ type Options struct {
 	// KubeVersion and APIVersions hold for the clusters that do not state their own. The list is nil if none is given.
 	KubeVersion string
 	APIVersions []string
-	// Charts holds the remote charts.
-	Charts chartcache.Archives `key:"-"`
+	// Unrestricted lifts kustomize's load restriction, where the deployer lets it be lifted.
+	Unrestricted bool
+	// Charts holds the remote charts and sources.
+	Charts chartcache.Store `key:"-"`
 	// Budget counts every file that is read.
 	Budget *yamlio.Budget `key:"-"`
 	// Check judges what Strata's stages have left.

@@ -1,6 +1,7 @@
 package build
 
 import (
+	"cmp"
 	"errors"
 	"path"
 	"sync"
@@ -35,6 +36,28 @@ type Release struct {
 	Name, Namespace string
 	Values          Values
 	SkipSchema      bool
+	// Template is nil for a release that Helm installs.
+	Template *Template
+}
+
+// Template says that a deployer runs `helm template`, where lookup finds nothing and crds/ adds no API.
+type Template struct {
+	// KubeVersion, unless it is "", stands in for the cluster's.
+	KubeVersion string
+	// APIs stand in for the cluster's add-ons, unless ClusterAPIs is set.
+	APIs        []string
+	ClusterAPIs bool
+}
+
+// viewOf returns what the release's templates are told of a cluster.
+func (r Release) viewOf(cluster chart.Cluster) chart.Cluster {
+	if t := r.Template; t != nil {
+		cluster.KubeVersion, cluster.Lookup = cmp.Or(t.KubeVersion, cluster.KubeVersion), nil
+		if !t.ClusterAPIs {
+			cluster.APIs = t.APIs
+		}
+	}
+	return cluster
 }
 
 // Values are merged over a chart's own.
@@ -66,14 +89,14 @@ func (c Chart) Run(job *Job) error {
 		return err
 	}
 
-	crds, crdsErr := job.resourcesOf(dir, output.CRDs, "")
+	crds, crdsErr := job.resourcesOf(job.Files, dir, output.CRDs, "")
 	for i, crd := range crds {
 		if !manifest.IsCRD(crd) { // it may be given a namespace, and other builds share it
 			crds[i] = yaml.NewRNode(tree.Clone(crd.YNode()))
 			job.Record.SetOrigin(crds[i], job.Record.Origin(crd))
 		}
 	}
-	items, err := job.resourcesOf(dir, output.Templates, RenderedStream)
+	items, err := job.resourcesOf(job.Files, dir, output.Templates, RenderedStream)
 	chart.SortForInstall(items)
 	job.CRDsDir, job.Items = append(job.CRDsDir, crds...), append(job.Items, items...)
 	return errors.Join(crdsErr, err)
@@ -88,8 +111,8 @@ func (r Release) Render(job *Job, loaded chart.Chart, sourceOf func(string) find
 		return chart.Output{}, finding.Errors(r.Values.Faults)
 	}
 	release := chart.Release{
-		Name: r.Name, Namespace: r.Namespace, Cluster: job.around.Cluster, Values: r.Values.Given,
-		SkipSchema: r.SkipSchema,
+		Name: r.Name, Namespace: r.Namespace, Cluster: r.viewOf(job.around.Cluster), Values: r.Values.Given,
+		SkipSchema: r.SkipSchema, InstallsNoCRDs: r.Template != nil,
 	}
 	output, err := loaded.Render(release)
 	run := &HelmRun{Release: r, Chart: loaded, sourceOf: sourceOf, reads: output.Reads, apis: output.APIs}
@@ -108,13 +131,13 @@ func (r Release) Render(job *Job, loaded chart.Chart, sourceOf func(string) find
 }
 
 // resourcesOf parses a chart's files. Stream names what their lines count in, if not the file itself.
-func (j *Job) resourcesOf(dir string, files []chart.File, stream string) ([]*yaml.RNode, error) {
+func (j *Job) resourcesOf(among *Files, dir string, files []chart.File, stream string) ([]*yaml.RNode, error) {
 	var items []*yaml.RNode
 	var faults []error
 	budget := j.Budget.Fresh()
 	for _, f := range files {
 		name := path.Join(dir, f.Path)
-		origin := filters.Origin{Source: j.Files.Source(name), Path: j.Claim(name)}
+		origin := filters.Origin{Source: among.Source(name), Path: j.Claim(name)}
 		origin.Source.Stream = stream
 		resources, err := j.ResourcesIn(f, origin, budget)
 		items, faults = append(items, resources...), append(faults, err)

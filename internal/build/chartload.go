@@ -55,7 +55,7 @@ func (b *Builder) Download(inputs *Inputs) error {
 func (c Chart) load(job *Job) (chart.Chart, error) {
 	if fetcher, downloads := job.Charts.(*chartcache.Fetcher); downloads && c.Location.Path == "" {
 		if err := fetcher.Fetch(c.Location.Remote, c.Access); err != nil {
-			return chart.Chart{}, c.Source.Locate(finding.ID{}, err)
+			return chart.Chart{}, locateLoadFault(c.Source, err)
 		}
 	}
 	once, _ := job.builder.charts.LoadOrStore(keyOf(c.Location), sync.OnceValue(func() loadedChart {
@@ -65,15 +65,20 @@ func (c Chart) load(job *Job) (chart.Chart, error) {
 	}))
 	loaded := once.(func() loadedChart)()
 	job.Files.add(loaded.files)
-	if missing := firstMissing(loaded.err); missing != nil {
-		return loaded.Chart, c.Source.Messagef(finding.ID{}, "", "%v", missing).WithCode(finding.NotFetched)
+	return loaded.Chart, locateLoadFault(c.Source, loaded.err)
+}
+
+// locateLoadFault places the faults of loading a chart at the source that names it. It returns nil for nil.
+func locateLoadFault(source finding.Position, err error) error {
+	if missing := firstMissing(err); missing != nil {
+		return source.Messagef(finding.ID{}, "", "%v", missing).WithCode(finding.NotFetched)
 	}
-	return loaded.Chart, c.Source.Locate(finding.ID{}, loaded.err)
+	return source.Locate(finding.ID{}, err)
 }
 
 // firstMissing returns the first of the faults in err that says that a chart is not in the cache, or nil.
 func firstMissing(err error) error {
-	if _, isMissing := errors.AsType[*chartcache.MissingError](err); !isMissing {
+	if chartcache.CodeOf(err) == "" {
 		return nil
 	}
 	if joined, ok := err.(interface{ Unwrap() []error }); ok {

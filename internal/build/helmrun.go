@@ -38,7 +38,7 @@ func (r *HelmRun) All() (runs []*HelmRun) {
 }
 
 func (r *HelmRun) holdsOn(cluster chart.Cluster) bool {
-	return r == nil || r.reads.HoldOn(cluster) && r.earlier.holdsOn(cluster)
+	return r == nil || r.reads.HoldOn(r.viewOf(cluster)) && r.earlier.holdsOn(cluster)
 }
 
 // IsRandom reports whether a template has called for randomness or the clock. The run may be nil.

@@ -15,13 +15,17 @@ type HelmHooks struct{}
 
 // Run warns of each.
 func (HelmHooks) Run(job *Job) error {
-	job.Items = slices.DeleteFunc(job.Items, func(item *yaml.RNode) bool {
+	job.Items = job.withoutUnknownHooks(job.Items)
+	return nil
+}
+
+func (j *Job) withoutUnknownHooks(items []*yaml.RNode) []*yaml.RNode {
+	return slices.DeleteFunc(items, func(item *yaml.RNode) bool {
 		event, unknown := chart.UnknownHook(item)
 		if unknown {
-			job.Record.Warn(job.Record.Messagef(item, "", "is left out, as in Helm, which has no hook %q; %s",
+			j.Record.Warn(j.Record.Messagef(item, "", "is left out, as in Helm, which has no hook %q; %s",
 				event, structs.Suggest(event, chart.KnownHooks())).WithCode(finding.UnknownHook))
 		}
 		return unknown
 	})
-	return nil
 }

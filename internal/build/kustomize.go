@@ -10,18 +10,32 @@ import (
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/fn"
 	"github.com/strata-krm/strata/internal/build/kustomize"
-	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/krm/host"
-	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
 
 // Kustomize is the step that builds a kustomization. The job's Items so far go first among its resources.
 type Kustomize struct {
-	// View is what kustomize may read. Its paths start at Top.
+	// View is what kustomize may read. Its paths start at Top. It is nil for a post-renderer, which has only Edit.
 	View View
 	Top  string
-	// File is the kustomization, by its path in the View.
+	// File is the kustomization, by its path in the View. With Edit, it need not exist.
 	File string
+	// Edit, if it is set, gives the kustomization that is built in place of File.
+	Edit Editor
+	// Unrestricted lifts kustomize's load restriction, as the Options may too.
+	Unrestricted bool
+	// Plain refuses Strata configs as plugins, and helmCharts, as Flux would.
+	Plain bool
+	// Vendored refuses helmCharts and all that is remote, and keeps the load restriction, as Fleet does.
+	Vendored bool
+	// ClusterAPIs tells helmCharts all the APIs of the cluster, as Argo CD does, and not only those of the Options.
+	ClusterAPIs bool
+}
+
+// Editor makes or changes a kustomization as a deployer does. Its fields are part of a key.
+type Editor interface {
+	// Edit is given nil files for a post-renderer.
+	Edit(files kustomize.Files, file string) (*kustomize.Edited, error)
 }
 
 // View shows kustomize a part of the repository. Its fields are part of a key.
@@ -32,26 +46,54 @@ type View interface {
 // Run replaces the job's Items with what kustomize prints.
 func (k Kustomize) Run(job *Job) error {
 	configs := slices.DeleteFunc(slices.Clone(job.Items), func(item *yaml.RNode) bool { return !host.IsConfig(item) })
-	manifests, err := yamlio.Stream(slices.DeleteFunc(job.Items, host.IsConfig))
+	request, err := k.request(job)
 	if err != nil {
-		return job.Files.Source(path.Join(k.Top, k.File)).Locate(finding.ID{}, err)
-	}
-	request := kustomize.Request{
-		Files: k.View.Open(job.Files), Kustomization: k.File, Manifests: manifests, Nested: job.RenderSource == nil,
-	}
-	if !request.Nested {
-		request.Function = func(call kustomize.Call) ([]*yaml.RNode, error) { return k.runFunction(job, call) }
+		return err
 	}
 	output, err := kustomize.Build(request)
+	job.Record.Changes, job.Record.Variants = nil, nil // the output's record continues these
 	items := job.Record.Adopt(output.Record, output.Items)
 	for _, item := range items { // for scope, all lie where the kustomization does
 		origin := job.Record.Origin(item)
-		origin.Path = job.Claim(path.Join(k.Top, k.File))
+		if k.View != nil || origin.Path == "" {
+			origin.Path = job.Claim(path.Join(k.Top, k.File))
+		}
 		job.Record.SetOrigin(item, origin)
 	}
 	job.Items, job.Kustomized = append(configs, items...), output.Used
 	job.Functions = append(job.Functions, output.Configs...)
 	return err
+}
+
+func (k Kustomize) request(job *Job) (request kustomize.Request, err error) {
+	request = kustomize.Request{
+		Kustomization: k.File, Budget: job.Budget,
+		Resources: slices.DeleteFunc(slices.Clone(job.Items), host.IsConfig), Record: job.Record,
+	}
+	if k.View != nil {
+		request.Files = k.View.Open(job.Files)
+	}
+	if !k.Vendored {
+		request.Remote, request.Unrestricted = job.Charts, k.Unrestricted || job.Unrestricted
+	}
+	if !k.Plain && !k.Vendored {
+		request.Helm = func(chart kustomize.HelmChart) ([]*yaml.RNode, error) { return k.runHelm(job, chart) }
+	}
+	if !k.Plain && job.RenderSource != nil {
+		request.Function = func(call kustomize.Call) ([]*yaml.RNode, error) { return k.runFunction(job, call) }
+	}
+	if k.Edit != nil {
+		request.Edited, err = k.Edit.Edit(request.Files, k.File)
+	}
+	return request, err
+}
+
+// DownloadsAsItBuilds reports whether only a build of inputs shows all that they take from elsewhere.
+func (in *Inputs) DownloadsAsItBuilds() bool {
+	return slices.ContainsFunc(in.Steps, func(step Step) bool {
+		k, isKustomize := step.(Kustomize)
+		return isKustomize && k.View != nil && !k.Vendored
+	})
 }
 
 // runFunction is Strata as a transformer or a generator.

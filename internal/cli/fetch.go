@@ -8,9 +8,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/build/chartcache"
+	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/report/statusline"
 	"github.com/strata-krm/strata/internal/report/view"
+	"github.com/strata-krm/strata/internal/review/diff"
 )
 
 type fetchFlags struct {
@@ -25,12 +28,13 @@ func newFetchCommand() *cobra.Command {
 	var flags fetchFlags
 	command := &cobra.Command{
 		Use:   "fetch DIR --charts CACHE",
-		Short: "Download the remote charts that a directory needs",
-		Long: `Fetch downloads every chart and dependency that the clusters need, with your
-Helm credentials or those that a GitRepo names, and records versions and digests
-in CACHE/` + chartcache.LockFile + `.
-A chart that is in the lock file keeps its version until --update.`,
+		Short: "Download the remote charts, bases and sources that a directory needs",
+		Long: `Fetch downloads every chart, dependency, remote base, file and source that the
+clusters need, and what those name in turn. It uses your Helm and git credentials
+or those that a GitRepo names, and records versions, commits and digests in
+CACHE/` + chartcache.LockFile + `. What is in the lock file stays as it is until --update.`,
 		Example: `  strata fetch ./repo --clusters clusters.yaml --charts .charts
+  strata fetch ./repo --kustomize 'overlays/*' --charts .charts
   strata fetch ./repo --charts .charts --chart-mirror https://charts.example.com=./mirror
   strata render ./repo --clusters clusters.yaml --charts .charts --out rendered`,
 		Args: wantArgs(1, "a directory"),
@@ -40,12 +44,12 @@ A chart that is in the lock file keeps its version until --update.`,
 	command.Flags().StringVar(&flags.base, "base", "",
 		"also download what DIR needs at the git revision `REV`, for strata diff")
 	command.Flags().BoolVar(&flags.update, "update", false,
-		"resolve versions again, and accept charts that have changed")
+		"resolve versions and refs again, and accept what has changed")
 	command.Flags().BoolVar(&flags.plainHTTP, "plain-http", false, "reach OCI registries without TLS")
 	command.Flags().DurationVar(&flags.timeout, "timeout", chartcache.DefaultPatience,
 		"give up on a server that sends nothing for this `TIME`")
 	command.Flags().StringArrayVar(&flags.mirrors, "chart-mirror", nil,
-		"take charts whose address starts with FROM from another address or a directory; `FROM=TO`, may be repeated")
+		"take what has an address that starts with FROM from another address or a directory; `FROM=TO`, may be repeated")
 	return command
 }
 
@@ -89,8 +93,12 @@ func (f *fetchFlags) run(command *cobra.Command, dir string) error {
 	if err != nil {
 		return err
 	}
-	if err = current.Repository.Fetch(current.Clusters); old.Repository != nil {
-		err = errors.Join(err, old.Repository.Fetch(old.Clusters))
+	for _, side := range []diff.Side{current, old} {
+		if side.Repository != nil {
+			warnings, sideErr := side.Repository.Fetch(side.Clusters)
+			printRecord(stderr, &filters.Record{Warnings: warnings})
+			err = finding.Join(err, sideErr)
+		}
 	}
 	err = errors.Join(err, fetcher.Save())
 	charts, sources := fetcher.Used()

@@ -26,6 +26,9 @@ import (
 	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
 
+// The values of kustomize's --load-restrictor.
+const rootOnly, unrestricted = "LoadRestrictionsRootOnly", "LoadRestrictionsNone"
+
 // repoFlags are the flags of every command that reads a directory.
 type repoFlags struct {
 	clusters []string
@@ -40,6 +43,7 @@ type repoFlags struct {
 	namespace, name     string
 	strict, lenient     bool
 	accept              []string
+	loadRestrictor      string
 
 	// lookup gives templates what the input lacks. No flag sets it here.
 	lookup managed.Lookup
@@ -66,7 +70,9 @@ func (f *repoFlags) register(command *cobra.Command) {
 		"show only the bundles whose directory or name matches `GLOB`; may be repeated")
 	flags.StringSliceVar(&f.overlays, "overlay", nil, "apply the overlay `NAME` last; may be repeated")
 	flags.StringVar(&f.config, "config", "", "`FILE` of Strata and ManagedResource documents that reach everything")
-	flags.StringVar(&f.charts, "charts", "", "`DIR` of the remote charts that strata fetch downloads")
+	flags.StringVar(&f.charts, "charts", "", "`DIR` of the remote charts and sources that strata fetch downloads")
+	flags.StringVar(&f.loadRestrictor, "load-restrictor", "",
+		"`NAME` "+unrestricted+" lets a kustomization name any file in the directory (default "+rootOnly+")")
 	flags.StringVar(&f.kubeVersion, "kube-version", "",
 		"`VERSION` of Kubernetes that the clusters run (charts see "+apis.Newest.String()+" without it)")
 	flags.StringSliceVar(&f.apiVersions, "api-versions", nil,
@@ -108,6 +114,8 @@ func (f *repoFlags) validate(dir string) error {
 		return usageErrorf("--cluster picks one cluster of a --clusters file or of --kustomize, and there is none")
 	case dir == "-" && len(roots)+len(f.bundles) > 0:
 		return usageErrorf("--%s and --bundle need a directory, not standard input", cmp.Or(f.sourceFlag(), "kustomize"))
+	case !slices.Contains([]string{"", rootOnly, unrestricted}, f.loadRestrictor):
+		return usageErrorf("--load-restrictor is %s or %s, not %q", rootOnly, unrestricted, f.loadRestrictor)
 	case f.namespace != "" && len(content.IsDNS1123Label(f.namespace)) > 0:
 		return usageErrorf("--namespace %q is not the name of a namespace", f.namespace)
 	}
@@ -143,6 +151,7 @@ func (f *repoFlags) options(dir string) (render.Options, error) {
 		BuildOptions: render.BuildOptions{
 			Namespace: f.namespace, Policy: f.policy(), KubeVersion: f.kubeVersion, APIVersions: f.apiVersions,
 			Budget: &yamlio.Budget{MaxBytes: limit}, Charts: chartcache.None(f.fetchCommand(dir)),
+			Unrestricted: f.loadRestrictor == unrestricted,
 		},
 	}
 	for _, code := range f.accept {
@@ -222,6 +231,8 @@ func (f *repoFlags) fetchCommand(dir string) string {
 		}
 	}
 	add("--clusters", f.clusters...)
+	add("--"+f.sourceFlag(), f.givenRoots()[f.sourceFlag()]...)
+	add("--load-restrictor", f.loadRestrictor)
 	add("--config", f.config)
 	add("--charts", cmp.Or(f.charts, "CACHE"))
 	return cmp.Or(f.fetchHint, strings.Join(words, " "))

@@ -133,7 +133,7 @@ func sinceRevision(ctx context.Context, flags repoFlags, dir, revision, nodesFil
 }
 
 // open opens both sides. The cluster that --cluster names need be in only one. Charts, if set, stands for the cache.
-func (both *sides) open(charts chartcache.Archives) (old, current diff.Side, err error) {
+func (both *sides) open(charts chartcache.Store) (old, current diff.Side, err error) {
 	if current.Repository, both.options, err = both.openOne(both.current, charts, nil); err != nil {
 		return old, current, err
 	}
@@ -155,7 +155,7 @@ func (both *sides) open(charts chartcache.Archives) (old, current diff.Side, err
 }
 
 func (both *sides) openOne(
-	s side, charts chartcache.Archives, twin *render.Repository,
+	s side, charts chartcache.Store, twin *render.Repository,
 ) (*render.Repository, render.Options, error) {
 	s.flags.label = s.asCurrent
 	options, err := s.flags.options(s.dir)

@@ -1,43 +1,57 @@
 package render
 
 import (
-	"iter"
+	"fmt"
 	"slices"
 
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/model"
-	"github.com/strata-krm/strata/internal/report/view"
 	"github.com/strata-krm/strata/internal/source"
+	"github.com/strata-krm/strata/internal/sys/parallel"
 )
 
-// allBundles yields each bundle that one of clusters is offered. It builds only where builds name more bundles.
-func (r *Repository) allBundles(clusters []model.Cluster) iter.Seq[*source.Bundle] {
-	return func(yield func(*source.Bundle) bool) {
-		seen := map[*source.Bundle]bool{}
-		for _, g := range r.group(clusters) {
-			plan := g.plan
-			if plan.Revise != nil {
-				c := r.newClusterRun(g)
-				c.settle()
-				plan = c.settled
+// Fetch asks the cache for all that clusters take from elsewhere. With a cache that fetches, that downloads it.
+// A warning is for a bundle whose build has failed, and may not have come to all that it names.
+func (r *Repository) Fetch(clusters []model.Cluster) (warnings []finding.Finding, err error) {
+	groups := r.group(clusters)
+	faults, broken := make([]error, len(groups)), make([]error, len(groups))
+	for _, g := range groups {
+		r.hold(g)
+	}
+	parallel.Each(len(groups), func(i int) {
+		defer r.release(groups[i])
+		faults[i], broken[i] = r.fetchGroup(groups[i])
+	})
+	return finding.Split(finding.Join(broken...)), finding.Join(faults...)
+}
+
+// fetchGroup builds only where builds name more: other bundles, or a kustomization's remote parts.
+func (r *Repository) fetchGroup(g group) (err, broken error) {
+	needsBuild := func(b *source.Bundle) bool { return b.Inputs != nil && !r.hides(b) && b.Inputs.DownloadsAsItBuilds() }
+	var faults, failures []error
+	plan := g.plan
+	if plan.Revise != nil || slices.ContainsFunc(plan.Bundles, needsBuild) {
+		c := r.newClusterRun(g)
+		c.settle()
+		plan = c.settled
+		for b := range c.bundles {
+			if b.output == nil || r.hides(b.planned) || b.planned.Inputs.HasChart() && !needsBuild(b.planned) {
+				continue
 			}
-			for _, b := range plan.Bundles {
-				if !seen[b] && !yield(b) {
-					return
+			for i, fault := range finding.Split(b.output.Err) {
+				if isUnfetched(fault) {
+					faults = append(faults, fault)
+				} else if i == 0 {
+					fault.Text += "; since " + b.ID + " does not build, fetch may have missed what it names"
+					failures = append(failures, fault)
 				}
-				seen[b] = true
 			}
 		}
 	}
-}
-
-// Fetch loads every chart that clusters need, with its dependencies. With a cache that fetches, that downloads them.
-func (r *Repository) Fetch(clusters []model.Cluster) error {
-	var faults []error
-	for b := range r.allBundles(clusters) {
+	for _, b := range plan.Bundles {
 		faults = append(faults, r.download(b))
 	}
-	return finding.Join(faults...)
+	return finding.Join(faults...), finding.Join(failures...)
 }
 
 func (r *Repository) download(b *source.Bundle) error {
@@ -73,7 +87,7 @@ func oneOfUnfetched(err error) error {
 		return nil
 	}
 	if len(missing) > 1 {
-		missing[0].Text += "; that also gets the charts of " + view.Count(len(missing)-1, "more bundle")
+		missing[0].Text += fmt.Sprintf("; that also gets %d more", len(missing)-1)
 	}
 	return missing[0]
 }

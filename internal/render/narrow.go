@@ -3,10 +3,12 @@ package render
 import (
 	"cmp"
 	"errors"
+	"iter"
 	"path"
 	"slices"
 
 	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/model"
 	"github.com/strata-krm/strata/internal/report/view"
 	"github.com/strata-krm/strata/internal/source"
 	"github.com/strata-krm/strata/internal/yaml/structs"
@@ -89,5 +91,26 @@ func (c *clusterRun) narrow() {
 		record.Warn(finding.Position{Stream: "--bundle"}.Messagef(finding.ID{}, "",
 			"%s that it leaves out cannot be rendered, so the others do not see their CRDs and resources: %s",
 			view.Count(len(failed), "bundle"), view.Some(failed, 3)).WithCode(finding.HiddenFailure))
+	}
+}
+
+// allBundles yields each bundle that one of clusters is offered. It builds only where builds name more bundles.
+func (r *Repository) allBundles(clusters []model.Cluster) iter.Seq[*source.Bundle] {
+	return func(yield func(*source.Bundle) bool) {
+		seen := map[*source.Bundle]bool{}
+		for _, g := range r.group(clusters) {
+			plan := g.plan
+			if plan.Revise != nil {
+				c := r.newClusterRun(g)
+				c.settle()
+				plan = c.settled
+			}
+			for _, b := range plan.Bundles {
+				if !seen[b] && !yield(b) {
+					return
+				}
+				seen[b] = true
+			}
+		}
 	}
 }

@@ -53,7 +53,7 @@ func (o Options) withNestedRenders(fsys fs.FS) Options {
 			Label: path.Join(o.Label, dir), SourceOptions: SourceOptions{Name: path.Base(path.Join(o.Name, dir))},
 			BuildOptions: BuildOptions{
 				Policy: o.Policy, KubeVersion: o.KubeVersion, APIVersions: o.APIVersions, Charts: o.Charts,
-				Budget: cmp.Or(o.Budget, &yamlio.Budget{}).Fresh(),
+				Unrestricted: o.Unrestricted, Budget: cmp.Or(o.Budget, &yamlio.Budget{}).Fresh(),
 			},
 		}, config, record)
 	}

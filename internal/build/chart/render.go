@@ -25,6 +25,8 @@ type Release struct {
 	// Values are only read.
 	Values     map[string]any
 	SkipSchema bool
+	// InstallsNoCRDs hides the APIs of crds/ from the templates, as `helm template` does.
+	InstallsNoCRDs bool
 }
 
 // Output is a rendered chart. Its files are sorted by path. After an error it has no Templates.
@@ -52,6 +54,11 @@ func (c Chart) Render(release Release) (output Output, err error) {
 	crds := c.crdsOf(enabled)
 	ownAPIs := sync.OnceValue(func() []string { return apisOf(crds) })
 
+	if release.InstallsNoCRDs {
+		output, err = c.render(enabled, release, nil)
+		output.CRDs = crds
+		return output, err
+	}
 	// The first render does not wait for crds/, which can be megabytes. If it asks for what is in there, it runs again.
 	var own []string
 	if c.parts.rendered.Swap(true) {

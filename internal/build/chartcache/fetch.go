@@ -3,6 +3,7 @@ package chartcache
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"sync"
@@ -10,6 +11,7 @@ import (
 
 	"helm.sh/helm/v4/pkg/chart/v2/loader"
 
+	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/secret"
 	"github.com/strata-krm/strata/internal/sys/outdir"
 	"github.com/strata-krm/strata/internal/yaml/yamlio"
@@ -102,6 +104,15 @@ func (f *Fetcher) archive(r request) ([]byte, error) {
 type FetchError struct{ text string }
 
 func (e *FetchError) Error() string { return e.text }
+
+// CodeOf returns the code of the finding for an error of a Store: not-fetched, if the cache lacks something.
+func CodeOf(err error) string {
+	_, isMissing := errors.AsType[*MissingError](err)
+	if _, failed := errors.AsType[*FetchError](err); isMissing || failed {
+		return finding.NotFetched
+	}
+	return ""
+}
 
 func failure(noun string, cause error) error {
 	return &FetchError{"fetching " + noun + ": " + secret.WithoutLogins(cause.Error())}

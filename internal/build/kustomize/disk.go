@@ -33,6 +33,7 @@ type role int
 const (
 	resources role = 1 << iota
 	patch
+	component
 	document // any other YAML
 	plugin
 	data
@@ -56,12 +57,21 @@ type disk struct {
 	root  string
 	trace trace
 
-	budget yamlio.Budget
+	// files is the Request's Files.
+	files  *mounted
+	budget *yamlio.Budget
 	roles  map[string]role
 	// made has the files that exist only for kustomize, and that need no vetting.
 	made map[string][]byte
 	// kustomizations has the path of each that was read, by its directory.
 	kustomizations map[string]string
+	// pending has the bases that kustomize is yet to read, the next last.
+	pending []base
+	// rewrites counts the changes to what kustomize reads that it must not miss, such as an address that became a path.
+	rewrites int
+	// chartFiles has the charts' output among made, by name, and rendered has its resources.
+	chartFiles map[string]chartFile
+	rendered   map[chartKey][]*yaml.RNode
 	// functions has what each Strata config says of its program, by the config's place.
 	functions map[filters.Source]*runtimeutil.FunctionSpec
 
@@ -79,6 +89,8 @@ func newDisk(request Request, given needs) *disk {
 		roles: map[string]role{}, made: map[string][]byte{}, kustomizations: map[string]string{},
 		functions: map[filters.Source]*runtimeutil.FunctionSpec{}, used: map[string]bool{}, checking: map[string]bool{},
 	}
+	d.files, d.chartFiles = &mounted{request.Files, map[string]*mount{}}, map[string]chartFile{}
+	d.Files, d.budget = d.files, cmp.Or(request.Budget, &yamlio.Budget{}).Fresh()
 	if request.Record != nil {
 		d.Resources = d.trace.record.Adopt(request.Record, request.Resources)
 	}
@@ -164,18 +176,15 @@ func (d *disk) ReadFile(full string) ([]byte, error) {
 	return text, nil
 }
 
-func (d *disk) read(name string) (text []byte, err error) {
+func (d *disk) read(name string) ([]byte, error) {
 	roles := d.roles[name]
 	switch {
 	case d.isEdited(name) && d.kustomizations[path.Dir(name)] == "":
 		return d.readKustomization(name, []*yaml.Node{d.Edited.placedIn(d.trace.record)})
-	case d.isManifests(name) && len(d.Manifests) > 0:
-		text = d.Manifests
 	case d.isManifests(name):
 		return d.readResources(roles)
-	default:
-		text, err = d.Files.Read(name)
 	}
+	text, err := d.Files.Read(name)
 	if err == nil && roles&(settings|data) == settings {
 		text, err = yamlio.Text(text)
 	}
@@ -186,7 +195,7 @@ func (d *disk) read(name string) (text []byte, err error) {
 		d.addSettings(strings.Split(string(text), "\n"))
 	}
 	isKustomization := slices.Contains(FileNames(), path.Base(name))
-	if roles&(resources|patch|document|plugin) == 0 && !isKustomization {
+	if roles&(resources|patch|component|document|plugin) == 0 && !isKustomization {
 		return text, nil
 	}
 	documents, err := d.budget.Parse(text)
@@ -196,17 +205,20 @@ func (d *disk) read(name string) (text []byte, err error) {
 	d.noteSecrets(documents)
 	source := d.sourceOf(name)
 	if isKustomization {
-		// A generator that embeds a kustomization gets it as it is written.
+		rewrites := d.rewrites
 		if vetted, err := d.readKustomization(name, documents); err != nil || roles&(data|settings|plugin) == 0 {
 			return vetted, err
+		}
+		if d.rewrites > rewrites { // the generator must get it as it is written, and a build must not
+			return nil, errors.New("a generator cannot embed a kustomization that names a chart or anything remote")
 		}
 	}
 	switch {
 	case roles&plugin != 0:
-		return d.vetPlugins(documents, source)
+		return d.vetPlugins(documents, source, d.files.isRemote(name))
 	case roles&(data|settings) != 0 && (!isKustomization || d.relay == nil):
 		return text, nil
-	case roles == resources && !d.isManifests(name):
+	case roles == resources:
 		d.trace.mark(documents, source)
 	case roles&patch != 0:
 		d.trace.addPatches(documents, source)
@@ -224,7 +236,7 @@ func (d *disk) readKustomization(name string, documents []*yaml.Node) ([]byte, e
 	if isTop && d.needs.ownSchema { // vetting may have loaded the built-in schema, which would then stay
 		openapi.ResetOpenAPI()
 	}
-	if isTop && len(d.Manifests)+len(d.Resources) > 0 {
+	if isTop && len(d.Resources) > 0 {
 		return d.withManifests(documents)
 	}
 	return readable(documents)

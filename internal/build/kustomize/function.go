@@ -90,6 +90,9 @@ func (d *disk) locate(dir, source string, function *runtimeutil.FunctionSpec) (s
 	if d.needs.ownSchema { // a nested build would share it
 		return "", errors.New("cannot be rendered inside a kustomization that sets openapi")
 	}
+	if d.files.isRemote(dir) {
+		return "", errors.New("cannot be rendered inside a remote base")
+	}
 	name, err := d.find(dir, unmounted(source, function))
 	if err == nil && !d.Files.IsDir(name) {
 		err = errors.New("must name a directory")

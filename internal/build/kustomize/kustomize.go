@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/build/chartcache"
 	"github.com/strata-krm/strata/internal/secret"
 	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
@@ -38,13 +39,15 @@ type Request struct {
 	Resources []*yaml.RNode
 	// Record knows the origins of the Resources. It is only read, and the Output's Record continues it.
 	Record *filters.Record
-	// Manifests is Resources as text, which loses their origins.
-	Manifests []byte
 
+	// Remote has the remote bases and files. If it is nil, they are refused.
+	Remote chartcache.Sources
+	// Helm renders helmCharts. If it is nil, they are refused.
+	Helm Helm
+	// Budget has the limits on input. It may be nil.
+	Budget *yamlio.Budget
 	// Function runs the Strata configs that are listed as plugins. If it is nil, they are refused.
 	Function Function
-	// Nested has no effect.
-	Nested bool
 }
 
 // Output is what a build gave.
@@ -69,8 +72,10 @@ func Build(request Request) (Output, error) {
 	if request.Files == nil {
 		request.Files, request.Kustomization = noFiles{request.Edited.Source}, FileNames()[0]
 	}
+	rendered := map[chartKey][]*yaml.RNode{}
 	for given := (needs{}); ; {
 		d := newDisk(request, given)
+		d.rendered = rendered
 		output, err := d.run()
 		if d.needs == given {
 			return output, err
@@ -108,6 +113,9 @@ func (d *disk) run() (Output, error) {
 	if err = cmp.Or(d.fault, err); err != nil { // kustomize passes over some files that it cannot read
 		return output, err
 	}
+	for _, document := range documents {
+		d.restoreOrigins(document)
+	}
 	output.Items, err = d.trace.finish(documents, source)
 	return output, err
 }
@@ -144,6 +152,6 @@ var undecodedLine = regexp.MustCompile(`(?s)line \[[\d ]*\] has invalid utf8.*`)
 // explain turns kustomize's error into one line in the user's paths. Some of its errors print whole resources.
 func (d *disk) explain(err error) string {
 	text := undecodedLine.ReplaceAllString(err.Error(), "a line is not UTF-8; save the file as UTF-8")
-	text = strings.ReplaceAll(secret.Text(text, d.secrets, nil), d.root, d.Files.Source(".").File)
+	text = d.files.inUsersWords(secret.Text(text, d.secrets, nil), d.root)
 	return "kustomize: " + strings.Join(strings.Fields(text), " ")
 }

@@ -113,7 +113,7 @@ func TestWithoutRestrictionEveryFileIsStillVetted(t *testing.T) {
 	})
 	request := kustomize.Request{Files: files, Kustomization: "prod/kustomization.yaml"}
 	_, err := kustomize.Build(request)
-	testkit.Refused(t, err, "is not in or below")
+	testkit.Refused(t, err, "prod/kustomization.yaml:1", "--load-restrictor")
 	request.Unrestricted = true
 	testkit.Same(t, placesOf(t, request), "Deployment/web repo/apps/web.yaml:1\n")
 	for dir, cause := range map[string]string{"run": "is a plugin of example.com/v1", "out": "is outside repo"} {

@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"path"
 	"regexp"
-	"strings"
+	"slices"
 
 	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/kyaml/fn/runtime/runtimeutil"
@@ -34,11 +35,46 @@ func PluginsOf(text []byte) []string {
 	return paths
 }
 
-// vetPluginEntry vets an entry that is a directory or the configs themselves. Where kustomize may run
-// programs, the entry becomes a file of the vetted configs, so that it cannot come to others.
-func (d *disk) vetPluginEntry(dir string, entry *yaml.Node, documents []*yaml.Node, source filters.Source) error {
-	text, err := d.vetPlugins(documents, source)
-	if err == nil && d.relay != nil {
+// vetPluginEntry vets an entry of the kustomization at a path, and returns the charts among its configs.
+func (d *disk) vetPluginEntry(
+	kustomization string, ref reference, entry *yaml.Node, source filters.Source,
+) (charts []chartEntry, err error) {
+	dir, file := path.Dir(kustomization), path.Base(kustomization)
+	documents, err := d.inlineAt(ref, entry)
+	var name string
+	if err == nil && documents == nil {
+		name, err = d.follow(dir, ref, entry)
+	}
+	switch {
+	case err != nil || name == "":
+	case d.Files.IsDir(name):
+		documents, err = d.buildPlugins(entry, name)
+	default: // it is vetted, and any fault reported, when kustomize reads it
+		d.roles[name] |= plugin
+		text, _ := d.Files.Read(name)
+		documents, _ = d.budget.Fresh().Parse(text)
+		source, file = d.Files.Source(name), textOf(entry)
+	}
+	if err == nil {
+		charts, err = chartsAmong(documents, source, dir, file)
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case len(charts) > 0 && ref.field != "generators":
+		return nil, tree.Errorf(entry, tree.Path(ref.field), "a %s belongs under generators", helmGenerator)
+	case name == "" || d.Files.IsDir(name):
+		err = d.replaceEntry(dir, entry, documents, source)
+	}
+	return charts, err
+}
+
+// replaceEntry vets the configs that an entry holds or builds. Where kustomize may run programs, or must get
+// the configs changed, the entry becomes a file of the vetted configs, so that it cannot come to others.
+func (d *disk) replaceEntry(dir string, entry *yaml.Node, documents []*yaml.Node, source filters.Source) error {
+	rewrites := d.rewrites
+	text, err := d.vetPlugins(documents, source, d.files.isRemote(dir))
+	if err == nil && (d.relay != nil || d.rewrites > rewrites) {
 		name := fmt.Sprintf("<plugin %d>.yaml", len(d.made))
 		d.made[path.Join(dir, name)] = text
 		*entry = *tree.String(name)
@@ -64,16 +100,20 @@ func (d *disk) buildPlugins(entry *yaml.Node, dir string) ([]*yaml.Node, error) 
 }
 
 // vetPlugins returns the text of plugin configs, which are at source.
-// Each is built into kustomize, or starts the relay.
-func (d *disk) vetPlugins(documents []*yaml.Node, source filters.Source) ([]byte, error) {
+// Each is built into kustomize, or starts the relay. Charts are left out, since addCharts has them.
+func (d *disk) vetPlugins(documents []*yaml.Node, source filters.Source, isRemote bool) ([]byte, error) {
 	configs, err := manifest.Unpack(documents)
+	if slices.ContainsFunc(configs, isHelmGenerator) {
+		configs = slices.DeleteFunc(configs, isHelmGenerator)
+		d.rewrites++
+	}
 	faults := []error{err}
 	for _, config := range configs {
 		switch {
 		case tree.Get(config.YNode(), "items") != nil: // kustomize would unpack it
 			faults = append(faults, tree.Errorf(config.YNode(), "items", "does not belong in a plugin's config"))
 		case manifest.APIVersion(config) == konfig.BuiltinPluginApiVersion:
-			faults = append(faults, d.vetBuiltin(config.YNode()))
+			faults = append(faults, d.vetBuiltin(config.YNode(), isRemote))
 		default:
 			faults = append(faults, d.vetFunction(config, source))
 		}
@@ -84,18 +124,17 @@ func (d *disk) vetPlugins(documents []*yaml.Node, source filters.Source) ([]byte
 	return yamlio.Stream(configs)
 }
 
-func (d *disk) vetBuiltin(config *yaml.Node) error {
+func (d *disk) vetBuiltin(config *yaml.Node, isRemote bool) error {
 	var faults []error
-	if tree.Text(config, "kind") == "HelmChartInflationGenerator" {
-		faults = append(faults, refuseHelm(config, "kind"))
-	}
 	for _, field := range []string{"path", "paths", "files", "envs", "env", "targetFilePath", "replacements.path"} {
 		for _, value := range valuesAt(config, field) {
-			_, file, _ := strings.Cut(textOf(value), "=")
-			for _, target := range []string{textOf(value), file} {
-				if remote.MatchString(target) {
-					faults = append(faults, refuseRemote(value, field, target))
-				}
+			ref := reference{field: field, role: document}
+			switch target := targetOf(ref, value); {
+			case remote.MatchString(target):
+				_, err := d.localize(".", ref, value, target)
+				faults = append(faults, err)
+			case isRemote && !fs.ValidPath(path.Clean(target)):
+				faults = append(faults, tree.Errorf(value, tree.Path(field), "%q %s", target, leavesRemote))
 			}
 		}
 	}
@@ -128,7 +167,8 @@ func (d *disk) vetFunction(config *yaml.RNode, source filters.Source) error {
 			"is the function %s, and only kustomize's own plugins and Strata run here", program)
 	case d.Function == nil:
 		return source.At(node.Line).Messagef(id, "",
-			"cannot run inside spec.source; put the config beside the kustomization instead of listing it")
+			"cannot run as a plugin inside spec.source, or for a deployer that runs none; "+
+				"put the config beside the kustomization instead of listing it")
 	case d.relay == nil:
 		d.needs.relay = true
 		return d.restart()

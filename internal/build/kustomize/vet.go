@@ -1,14 +1,14 @@
 package kustomize
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/url"
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
+	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -16,9 +16,6 @@ import (
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
-
-// remote matches all that kustomize would download or clone.
-var remote = regexp.MustCompile(`(?i)^(https?:|ssh:|file:|git::|github\.com[/:]|[a-z][a-z0-9-]*@[^/]*[:/])`)
 
 // reference is a place in a kustomization, or in a built-in plugin's config, that names a file.
 type reference struct {
@@ -30,7 +27,7 @@ type reference struct {
 
 func kustomizationReferences() []reference {
 	return []reference{
-		{"resources", resources, false}, {"bases", resources, false}, {"components", document, false},
+		{"resources", resources, false}, {"bases", resources, false}, {"components", component, false},
 		{"crds", document, false}, {"configurations", document, false}, {"openapi.path", document, false},
 		{"patches.path", patch, false}, {"patchesJson6902.path", patch, false}, {"replacements.path", document, false},
 		{"patchesStrategicMerge", patch, true},
@@ -60,6 +57,16 @@ func valuesAt(n *yaml.Node, field string) []*yaml.Node {
 	return found
 }
 
+// fieldOf returns the value of a key in whichever case, or nil.
+func fieldOf(n *yaml.Node, field string) *yaml.Node {
+	for key, value := range tree.Pairs(n) {
+		if strings.EqualFold(textOf(key), field) {
+			return value
+		}
+	}
+	return nil
+}
+
 // textOf decodes !!binary, as kustomize does.
 func textOf(scalar *yaml.Node) string {
 	if text, ok := tree.Value(scalar).(string); ok {
@@ -81,11 +88,9 @@ func (d *disk) vetKustomization(name string, documents []*yaml.Node) error {
 	if d.relay != nil { // kustomize starts a function in this directory
 		faults = append(faults, os.MkdirAll(filepath.Join(d.relay.root, dir), 0o700))
 	}
-	for _, field := range []string{"helmCharts.name", "helmChartInflationGenerator.chartName"} {
-		for _, chart := range valuesAt(kustomization, field) {
-			faults = append(faults, refuseHelm(chart, field))
-		}
-	}
+	namespace := cmp.Or(tree.Text(fieldOf(kustomization, "namespace")), d.inheritedBy(dir))
+	charts, err := d.takeCharts(name, kustomization, namespace)
+	faults = append(faults, err)
 	d.noteDeprecated(kustomization, source)
 	d.trace.addSetters(kustomization, source)
 	for _, literal := range valuesAt(kustomization, "secretGenerator.literals") {
@@ -99,45 +104,95 @@ func (d *disk) vetKustomization(name string, documents []*yaml.Node) error {
 	}
 	for _, ref := range kustomizationReferences() {
 		for _, value := range valuesAt(kustomization, ref.field) {
-			faults = append(faults, d.vetReference(dir, ref, value, d.trace.record.Place(source, value).Whole()))
+			at := d.trace.record.Place(source, value).Whole()
+			if ref.role != plugin {
+				faults = append(faults, d.vetReference(base{dir, namespace}, ref, value, at))
+				continue
+			}
+			generated, err := d.vetPluginEntry(name, ref, value, at)
+			charts, faults = append(charts, generated...), append(faults, err)
 		}
 	}
-	return errors.Join(faults...)
+	return errors.Join(append(faults, d.addCharts(kustomization, charts))...)
 }
 
-func (d *disk) vetReference(dir string, ref reference, value *yaml.Node, source filters.Source) error {
-	target := textOf(value)
-	if _, file, keyed := strings.Cut(target, "="); keyed && strings.HasSuffix(ref.field, "files") {
-		target = file
-	}
-	if remote.MatchString(target) {
-		return refuseRemote(value, ref.field, target)
-	}
-	if ref.inline {
-		switch documents, err := d.inline(value); {
-		case err != nil:
-			return err
-		case len(documents) == 0 || tree.IsScalar(documents[0]):
-		case ref.role == plugin:
-			return d.vetPluginEntry(dir, value, documents, source)
-		default:
-			d.trace.addPatches(documents, source)
-			return nil
+// base is the directory of a kustomization, and the namespace that its charts have if they state none.
+type base struct{ dir, namespace string }
+
+// inheritedBy returns the namespace that the kustomization in dir has from those that include it.
+// kustomize reads depth first, so the last that has named dir is the one that is reading it.
+func (d *disk) inheritedBy(dir string) string {
+	for i, named := range slices.Backward(d.pending) {
+		if named.dir == dir {
+			d.pending = slices.Delete(d.pending, i, i+1)
+			return named.namespace
 		}
 	}
-	name, err := d.find(dir, target)
-	switch {
-	case err != nil:
-		return tree.Errorf(value, tree.Path(ref.field), "%v", err)
-	case ref.role == plugin && d.Files.IsDir(name):
-		documents, err := d.buildPlugins(value, name)
-		if err != nil {
-			return err
-		}
-		return d.vetPluginEntry(dir, value, documents, source)
+	return ""
+}
+
+func (d *disk) vetReference(from base, ref reference, value *yaml.Node, source filters.Source) error {
+	if documents, err := d.inlineAt(ref, value); err != nil || documents != nil {
+		d.trace.addPatches(documents, source)
+		return err
 	}
-	d.roles[name] |= ref.role
+	name, err := d.follow(from.dir, ref, value)
+	if err != nil {
+		return err
+	}
+	if d.roles[name] |= ref.role; d.Files.IsDir(name) {
+		d.pending = append(d.pending, base{name, from.namespace})
+	}
 	return nil
+}
+
+// inlineAt returns the documents that a value holds in place of a path, or nil.
+func (d *disk) inlineAt(ref reference, value *yaml.Node) ([]*yaml.Node, error) {
+	if !ref.inline || remote.MatchString(textOf(value)) {
+		return nil, nil
+	}
+	documents, err := d.inline(value)
+	if len(documents) == 0 || tree.IsScalar(documents[0]) {
+		return nil, err
+	}
+	return documents, nil
+}
+
+// targetOf returns the path or the address in a value, which a generator's files may start with a key.
+func targetOf(ref reference, value *yaml.Node) string {
+	if _, file, keyed := strings.Cut(textOf(value), "="); keyed && strings.HasSuffix(ref.field, "files") {
+		return file
+	}
+	return textOf(value)
+}
+
+// follow returns the file or directory that a value of the kustomization in dir names, here or elsewhere.
+func (d *disk) follow(dir string, ref reference, value *yaml.Node) (name string, err error) {
+	target := targetOf(ref, value)
+	isRemote := remote.MatchString(target)
+	if isRemote {
+		if target, err = d.localize(dir, ref, value, target); err != nil {
+			return "", err
+		}
+	}
+	if name = path.Join(dir, target); !isRemote && d.files.isRemote(dir) && !d.staysInRemote(dir, name) {
+		return "", tree.Errorf(value, tree.Path(ref.field), "%q %s", target, leavesRemote)
+	}
+	if name, err = d.find(dir, target); err != nil {
+		return "", tree.Errorf(value, tree.Path(ref.field), "%v", err)
+	}
+	if !d.Files.IsDir(name) && !d.mayRead(dir, name) {
+		return "", tree.Errorf(value, tree.Path(ref.field), "%q %s", target, restricted)
+	}
+	return name, nil
+}
+
+const restricted = "is not in or below the kustomization's directory; " +
+	"kustomize reads it only with --load-restrictor LoadRestrictionsNone"
+
+// mayRead reports whether the load restrictor lets the kustomization in dir read a file.
+func (d *disk) mayRead(dir, name string) bool {
+	return d.Unrestricted || dir == "." || strings.HasPrefix(name, dir+"/")
 }
 
 // find returns the file or directory that a kustomization in dir names.
@@ -150,20 +205,6 @@ func (d *disk) find(dir, target string) (string, error) {
 		return "", fmt.Errorf("%q %s", target, d.Files.Lacks(name))
 	}
 	return d.resolved(name), nil
-}
-
-func refuseHelm(chart *yaml.Node, field string) error {
-	return tree.Errorf(chart, tree.Path(field),
-		"kustomize does not run Helm here, as in Fleet; name the chart under helm: in fleet.yaml")
-}
-
-func refuseRemote(value *yaml.Node, field, target string) error {
-	if address, err := url.Parse(target); err == nil && address.Host != "" {
-		address.User, address.RawQuery = nil, ""
-		target = address.String()
-	}
-	return tree.Errorf(value, tree.Path(field),
-		"%s is remote, and rendering is offline; copy it into the bundle, as `kustomize localize` does", target)
 }
 
 // inline reads YAML that is written inside a string, within the limits. Its lines are those of the file.

@@ -83,7 +83,7 @@ func textOf(report Report) string {
 }
 
 // anyChart has every chart in every version. Each renders the value "size".
-type anyChart struct{}
+type anyChart struct{ chartcache.Sources }
 
 func (anyChart) Archive(wanted chartcache.Reference) ([]byte, error) {
 	var packed bytes.Buffer

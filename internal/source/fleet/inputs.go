@@ -33,7 +33,8 @@ func (a *assignment) inputs(objects objects) *build.Inputs {
 	}
 	if r.Kustomization != "" {
 		view := bundleView{bundle: a.bundle, ForFleet: a.isForFleet()}
-		inputs.Steps = append(inputs.Steps, build.Kustomize{View: view, Top: a.dir, File: r.Kustomization})
+		step := build.Kustomize{View: view, Top: a.dir, File: r.Kustomization, Vendored: view.ForFleet}
+		inputs.Steps = append(inputs.Steps, step)
 	}
 	inputs.Steps = append(inputs.Steps, own)
 	if r.Chart.found() || a.isForFleet() { // Fleet installs every bundle through Helm, with or without a chart

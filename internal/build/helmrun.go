@@ -19,6 +19,8 @@ type HelmRun struct {
 	MissingAddOns func() []string
 	// Unread returns a finding for each value that nothing in the chart reads.
 	Unread func() []finding.Finding
+	// HelmIgnores, if it is set, tells the files of Chart that the helm command would have left out.
+	HelmIgnores func(name string, isDir bool) bool
 
 	// sourceOf names one of the chart's files.
 	sourceOf func(name string) finding.Position

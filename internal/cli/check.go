@@ -44,6 +44,7 @@ With - it reads a stream of manifests from standard input.`,
 		RunE: func(command *cobra.Command, args []string) error { return flags.run(command, args[0]) },
 	}
 	flags.register(command)
+	flags.registerRequireSchemas(command)
 	flags.live.register(command)
 	flags.format.register(command, "text, json, markdown for a pull request, or sarif for code scanning", sarifFormat)
 	command.Flags().StringVar(&flags.nodesFile, "nodes", "",
@@ -52,10 +53,11 @@ With - it reads a stream of manifests from standard input.`,
 }
 
 // newChecker returns a checker for the clusters of options.
-func newChecker(options render.Options) *check.Checker {
+func (f *repoFlags) newChecker(options render.Options) *check.Checker {
 	return check.New(check.Options{
 		KubeVersion: options.KubeVersion, APIVersions: options.APIVersions, Namespace: options.Namespace,
-		Existing: slices.Concat(options.Definitions, options.Inventory.Objects),
+		Existing:   slices.Concat(options.Definitions, options.Inventory.Objects),
+		Catalogues: f.catalogues(), RequireSchemas: f.requireSchemas,
 	})
 }
 
@@ -94,7 +96,7 @@ func (f *checkFlags) check(command *cobra.Command, dir string) (check.Report, er
 	f.adjust = func(options *render.Options) {
 		// The survey judges Strata's own changes with the rest, so that an invalid one hides nothing.
 		options.Check = nil
-		survey = newChecker(*options).NewSurvey(set)
+		survey = f.newChecker(*options).NewSurvey(set)
 	}
 	add := func(result *render.Result, clusters []model.Cluster) { survey.Add(result, clusters) }
 	if dir == "-" {

@@ -43,6 +43,7 @@ updates, uninstalls, lost data, new findings and restarts.`,
 		RunE: flags.run,
 	}
 	flags.register(command)
+	flags.registerRequireSchemas(command)
 	flags.output.register(command)
 	command.Flags().StringVar(&flags.base, "base", "", "compare DIR with what the git revision `REV` has")
 	command.Flags().StringVar(&flags.nodesFile, "nodes", "",
@@ -87,7 +88,7 @@ func (f *diffFlags) compare(command *cobra.Command, args []string) (*diff.Report
 	if err != nil {
 		return nil, err
 	}
-	options := diff.Options{Checker: newChecker(both.options), ShowSecrets: f.output.showSecrets}
+	options := diff.Options{Checker: both.current.flags.newChecker(both.options), ShowSecrets: f.output.showSecrets}
 	if f.nodesFile != "" {
 		if _, err := f.only(longer(current.Clusters, old.Clusters), ", since --nodes describes one"); err != nil {
 			return nil, err

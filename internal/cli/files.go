@@ -73,23 +73,6 @@ func (f *repoFlags) clustersSource() filters.Source {
 	}
 }
 
-// readDefinitions reads --crds. A file may hold other resources too, as an add-on's install.yaml does.
-func (f *repoFlags) readDefinitions(budget *yamlio.Budget) (definitions []*yaml.RNode, err error) {
-	for _, name := range slices.DeleteFunc(slices.Clone(f.crds), isEmpty) {
-		before := len(definitions)
-		fault := f.eachFile([]string{name}, budget, func(_ string, documents []*yaml.Node) error {
-			items, err := manifest.Resources(documents)
-			definitions = append(definitions, manifest.CRDsAmong(items)...)
-			return err
-		})
-		if fault == nil && len(definitions) == before {
-			fault = filters.Source{File: f.shown(name)}.Messagef(filters.ID{}, "", "holds no CustomResourceDefinition")
-		}
-		err = errors.Join(err, fault)
-	}
-	return definitions, err
-}
-
 func (f *repoFlags) readConfigs(budget *yamlio.Budget) ([]*yaml.RNode, error) {
 	if f.config == "" {
 		return nil, nil

@@ -41,6 +41,7 @@ type repoFlags struct {
 	charts, kubeVersion string
 	apiVersions, crds   []string
 	namespace, name     string
+	requireSchemas      bool
 	strict, lenient     bool
 	accept              []string
 	loadRestrictor      string
@@ -78,7 +79,7 @@ func (f *repoFlags) register(command *cobra.Command) {
 	flags.StringSliceVar(&f.apiVersions, "api-versions", nil,
 		"`LIST` of the add-on APIs that the clusters serve, such as example.com/v1,example.com/v1/Widget")
 	flags.StringArrayVar(&f.crds, "crds", nil,
-		"file or directory `PATH` of CustomResourceDefinitions that the input lacks; may be repeated")
+		"file or directory `PATH` of CRDs that the input lacks, or a catalogue of JSON Schemas; may be repeated")
 	flags.StringVarP(&f.namespace, "namespace", "n", "",
 		"resources that state no namespace will be installed in `NAME`; it is not written into them")
 	flags.StringVar(&f.name, "name", "",
@@ -165,7 +166,7 @@ func (f *repoFlags) options(dir string) (render.Options, error) {
 	if f.charts != "" {
 		options.Charts, chartsErr = chartcache.Open(f.charts, f.fetchCommand(dir), options.Budget)
 	}
-	options.Check = newChecker(options).AfterStages
+	options.Check = f.newChecker(options).AfterStages
 	if f.adjust != nil {
 		f.adjust(&options)
 	}

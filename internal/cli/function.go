@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"fmt"
 	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -9,6 +11,7 @@ import (
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/fn"
 	"github.com/strata-krm/strata/internal/render"
+	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
 
 func runFunction(command *cobra.Command, _ []string) error {
@@ -19,16 +22,29 @@ func runFunction(command *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
+	flags := flagsOfFunction()
+	options := render.Options{BuildOptions: render.BuildOptions{KubeVersion: flags.kubeVersion}}
+	if options.Definitions, err = flags.readDefinitions(&yamlio.Budget{MaxBytes: limit}); err != nil {
+		return fmt.Errorf("STRATA_CRDS: %w", err)
+	}
 	function := fn.Function{
 		MaxInput: limit, Config: os.Getenv("API_CONFIG"), RenderSource: renderSource,
-		Check: newChecker(render.Options{BuildOptions: render.BuildOptions{KubeVersion: os.Getenv("STRATA_KUBE_VERSION")}}).AfterStages,
+		Check: flags.newChecker(options).AfterStages,
 	}
 	return function.Run(command.InOrStdin(), command.OutOrStdout(), command.ErrOrStderr())
 }
 
-// renderSource serves spec.source. A function has no flags, so the environment names the chart cache.
+// flagsOfFunction reads the environment, since a function has no flags.
+func flagsOfFunction() repoFlags {
+	return repoFlags{
+		charts: os.Getenv("STRATA_CHARTS"), kubeVersion: os.Getenv("STRATA_KUBE_VERSION"),
+		crds: filepath.SplitList(os.Getenv("STRATA_CRDS")),
+	}
+}
+
+// renderSource serves spec.source.
 func renderSource(dir string, config fn.Config, record *filters.Record) ([]*yaml.RNode, error) {
-	flags := repoFlags{charts: os.Getenv("STRATA_CHARTS"), kubeVersion: os.Getenv("STRATA_KUBE_VERSION")}
+	flags := flagsOfFunction()
 	options, err := flags.options(dir)
 	if err != nil {
 		return nil, err

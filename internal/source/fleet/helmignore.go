@@ -20,7 +20,7 @@ type chartStep struct {
 func (s chartStep) Run(job *build.Job) error {
 	s.bundle.measureAhead()
 	err := s.Chart.Run(job)
-	if err == nil || s.Location.Path == "" {
+	if s.Location.Path == "" {
 		return err
 	}
 	list := job.Files.Find(path.Join(s.Location.Path, ".helmignore"))
@@ -31,6 +31,9 @@ func (s chartStep) Run(job *build.Job) error {
 	ignores, rulesErr := chart.Ignorer(rules)
 	if rulesErr != nil { // helm refuses such a chart, and so ignores nothing
 		return err
+	}
+	if job.Helm != nil {
+		job.Helm.HelmIgnores = ignores
 	}
 	var faults []error
 	for _, fault := range finding.Split(err) {

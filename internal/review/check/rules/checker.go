@@ -29,8 +29,9 @@ type Checker struct {
 	Options Options
 	Rules   Registry
 
-	validator *validate.Validator
-	verdicts  sync.Map // verdictKey to func() validate.Verdict
+	validator    *validate.Validator
+	verdicts     sync.Map // verdictKey to func() validate.Verdict
+	releaseSizes sync.Map // what a release holds, to a func() (int, error)
 	// syntaxFaults has what is wrong with each parsedText.
 	syntaxFaults sync.Map
 }

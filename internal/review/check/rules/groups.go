@@ -6,7 +6,7 @@ import "slices"
 func Groups() []Group {
 	return []Group{
 		{"The API server's verdict", slices.Concat([]Rule{invalidField()}, serverCodes(), unrenderedCodes())},
-		{"Will it install?", []Rule{serverSideApply()}},
+		{"Will it install?", []Rule{serverSideApply(), hookOrder(), crdBesideResource(), releaseSize()}},
 		{"Will pods be made?", admissionRules()},
 		{"Is it wired?", []Rule{
 			missingTarget(),

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/model"
 )
 
 // serverSideApply is given by invalidField, which has the server's verdict at hand.
@@ -16,14 +17,14 @@ func serverSideApply() Rule {
 }
 
 // asApplied rates what only server-side apply refuses by how r's deployer sends it.
-func asApplied(r *Resource, unapplied []finding.Finding) (rated []finding.Finding) {
+func (in *Inspection) asApplied(r *Resource, unapplied []finding.Finding) (rated []finding.Finding) {
 	// Argo CD creates such a hook, however it applies the rest.
-	isCreated := r.Get("metadata", "name") == nil && r.Get("metadata", "annotations", "argocd.argoproj.io/hook") != nil
-	if isCreated {
+	if len(unapplied) == 0 || r.ID.Name == "" && r.Get("metadata", "annotations", argoHook) != nil {
 		return nil
 	}
+	_, byRequest := r.Bundle.Lifecycle.Does(model.AppliedServerSide, r.Item, in.Result.Role(r.Item))
 	for _, found := range unapplied {
-		if found.Severity = finding.Warning; r.Bundle.Lifecycle.ServerSide {
+		if found.Severity = finding.Warning; r.Bundle.Lifecycle.ServerSide || byRequest && r.Bundle.Lifecycle.IsKnown() {
 			found.Severity = finding.Error
 		}
 		rated = append(rated, found)

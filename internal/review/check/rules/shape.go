@@ -26,7 +26,7 @@ func (in *Inspection) suspects(resources []*Resource) []*Resource {
 	verdicts := in.judgeAll(samples)
 	var suspects []*Resource
 	for i, r := range resources {
-		if len(problemsOf(r, verdicts[sampleOf[i]])) > 0 {
+		if len(in.problemsOf(r, verdicts[sampleOf[i]])) > 0 {
 			suspects = append(suspects, r)
 		}
 	}

@@ -28,6 +28,8 @@ type targets struct {
 	names        map[filters.ID][]string
 	needsOf      map[*yaml.RNode][]backref.Need
 	kinds        map[string]bool
+	// makerOf has the resource for which a controller makes an object.
+	makerOf map[*yaml.RNode]*Resource
 	// keys has those of the objects that are not as they are written. It holds nil for one that may have any key.
 	keys map[*yaml.RNode]map[string]bool
 	// indexed has the finding.Names of each store's keys, and of each entry of names, that has been asked for.
@@ -47,6 +49,7 @@ func (in *Inspection) indexTargets() *targets {
 		byID:    map[filters.ID][]*yaml.RNode{}, byName: map[filters.ID][]*yaml.RNode{},
 		names: map[filters.ID][]string{}, kinds: map[string]bool{},
 		keys:     map[*yaml.RNode]map[string]bool{},
+		makerOf:  map[*yaml.RNode]*Resource{},
 		scripted: sync.OnceValue(func() scripted { return scriptedAmong(objects) }),
 	}
 	for i, r := range in.Objects {
@@ -64,7 +67,7 @@ func (in *Inspection) indexTargets() *targets {
 			standIn := yaml.NewRNode(tree.FromValue(map[string]any{
 				"kind": p.id.Kind, "metadata": map[string]any{"name": p.id.Name, "namespace": p.id.Namespace},
 			}))
-			t.keys[standIn] = p.keys
+			t.keys[standIn], t.makerOf[standIn] = p.keys, r
 			t.add(p.id, standIn)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/history"
 	"github.com/strata-krm/strata/internal/kube/manifest"
+	"github.com/strata-krm/strata/internal/kube/unknown"
 	"github.com/strata-krm/strata/internal/kube/validate"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
@@ -27,8 +28,8 @@ func invalidField() Rule {
 }
 
 // problemsOf returns all that a verdict on r holds. Those with no severity are errors.
-func problemsOf(r *Resource, verdict validate.Verdict) []finding.Finding {
-	problems := slices.Concat(verdict.Problems, asApplied(r, verdict.Unapplied))
+func (in *Inspection) problemsOf(r *Resource, verdict validate.Verdict) []finding.Finding {
+	problems := slices.Concat(verdict.Problems, in.asApplied(r, verdict.Unapplied))
 	for _, dropped := range verdict.Dropped {
 		dropped.Severity = finding.Warning
 		problems = append(problems, dropped)
@@ -40,14 +41,14 @@ func reportRefusals(p *Pass) {
 	p.outcome.Unknown = map[finding.ID]int{}
 	for i, verdict := range p.judgeAll(itemsOf(p.Resources)) {
 		r := p.Resources[i]
-		if !verdict.Checked && len(verdict.Problems) == 0 {
+		if !verdict.Checked && len(verdict.Problems) == 0 && !unknown.Of(r.Item.YNode()).Is(r.Get("kind")) {
 			p.outcome.Unchecked = append(p.outcome.Unchecked, r)
 			requireSchema(p, r)
 		}
 		if verdict.Unknown > 0 {
 			p.outcome.Unknown[r.ID] = verdict.Unknown
 		}
-		for _, refusal := range p.refusals(r, problemsOf(r, verdict)) {
+		for _, refusal := range p.refusals(r, p.problemsOf(r, verdict)) {
 			// What a copy inherits is said of its original.
 			if original := p.byItem()[p.History.OriginalOf(r.Item)]; refusal.brought || original == nil ||
 				original.Bundle.Hidden {
@@ -71,7 +72,7 @@ func reportOwnRefusals(p *Pass) {
 		return !slices.ContainsFunc(p.History.Recent(r.Item), history.IsOwn)
 	}))
 	for i, verdict := range p.judgeAll(itemsOf(suspects)) {
-		for _, refusal := range p.refusals(suspects[i], problemsOf(suspects[i], verdict)) {
+		for _, refusal := range p.refusals(suspects[i], p.problemsOf(suspects[i], verdict)) {
 			switch {
 			case !refusal.brought || refusal.Code == finding.InvalidCRD || refusal.Code == finding.ValidatorFault:
 				continue
@@ -147,7 +148,7 @@ func (p *Pass) newProblems(
 	placeAndText := func(f finding.Finding) finding.Finding {
 		return finding.Finding{Code: f.Code, Field: f.Field, Text: f.Text}
 	}
-	earlier := problemsOf(r, p.judge(before))
+	earlier := p.problemsOf(r, p.judge(before))
 	return append(Less(others, earlier, codeAndField), Less(edited, Less(earlier, others, codeAndField), placeAndText)...)
 }
 

@@ -37,7 +37,7 @@ type workload struct {
 
 func (b bench) comparisons() []comparison {
 	return slices.Concat(b.functionComparisons(), b.coreComparisons(), b.configComparisons(), b.nodeComparisons(),
-		b.clusterComparisons(),
+		b.inventoryComparisons(), b.clusterComparisons(),
 		b.chartComparisons(), b.checkComparisons(), b.diffComparisons())
 }
 

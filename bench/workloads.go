@@ -49,11 +49,8 @@ func (b bench) hosts(size int) workload {
 	for i := range size {
 		config += fmt.Sprintf("      - {name: host%d.example, conf: {nova: {DEFAULT: {vcpu_pin_set: 0-%[1]d}}}}\n", i)
 	}
-	chart := novaLike()
-	if b.nova != "" {
-		chart = string(get(os.ReadFile(b.nova)))
-	}
-	run := b.render(b.write(fmt.Sprint("hosts-", size), map[string]string{"nova.yaml": chart, "strata.yaml": config}))
+	run := b.render(
+		b.write(fmt.Sprint("hosts-", size), map[string]string{"nova.yaml": b.novaChart(), "strata.yaml": config}))
 	return workload{command: run, check: counts(run.stdout, "strata.krm/content-hash:", size)}
 }
 

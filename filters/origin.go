@@ -126,6 +126,7 @@ func (r *Record) Adopt(other *Record, items []*yaml.RNode) []*yaml.RNode {
 		}
 		r.Variants = append(r.Variants, variant)
 	}
+	r.Files = append(r.Files, other.Files...)
 	r.Accept(other.acceptances...)
 	r.NoteSecrets(other.secrets...)
 	for _, warning := range slices.Concat(other.Warnings, other.Accepted) {

@@ -16,6 +16,8 @@ type Record struct {
 
 	Changes  []Change
 	Variants []Variant
+	// Files are the directories that stages may read from. Of two that have a file, the first counts.
+	Files    []Files
 	Warnings []Message
 	// Accepted holds the findings that an Acceptance kept out of Warnings.
 	Accepted []Message

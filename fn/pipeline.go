@@ -32,6 +32,8 @@ type Pipeline struct {
 	Definitions []*yaml.RNode
 	// Lookup gives templates what the items lack. It may be nil.
 	Lookup managed.Lookup
+	// ReadFile returns an inventory that one of Configs names, with its place for messages. It may be nil.
+	ReadFile func(name string) ([]byte, filters.Source, error)
 	// Check judges the result. If it is nil nothing is checked, and spec.check is refused.
 	Check Checker
 	// Record receives what the stages did. It may be nil.
@@ -136,9 +138,13 @@ func (j *job) addSource(items []*yaml.RNode) ([]*yaml.RNode, error) {
 		return items, nil
 	}
 	c, start := j.configs[at], len(j.Record.Changes)
+	offered := len(j.Record.Files)
 	rendered, err := j.renderSource(c.spec.Source, Config{APIVersion: APIVersion, Kind: Kind, Spec: c.spec}, j.Record)
 	if err != nil {
 		return nil, c.source.Locate(filters.ID{}, err)
+	}
+	for i := offered; i < len(j.Record.Files); i++ {
+		j.Record.Files[i].Dir = path.Join(c.scope.Dir(), j.Record.Files[i].Dir)
 	}
 	// The config may lie in the directory that it names.
 	rendered = slices.DeleteFunc(rendered, func(item *yaml.RNode) bool { return isSameConfig(item, c.given) })

@@ -87,7 +87,7 @@ func (j *job) applyConf(item *yaml.RNode, changes *yaml.Node) error {
 func (j *job) overrideNodes(resources []*yaml.RNode) ([]*yaml.RNode, error) {
 	list, note := filtersOf(j, func(c *config) (nodeoverride.Filter, bool) {
 		filter := c.nodeOverrides(j.Record)
-		filter.Installation = j.installation()
+		filter.Installation, filter.ReadFile = j.installation(), j.inventoryReader(c, resources)
 		return filter, len(c.spec.NodeOverrides) > 0
 	})
 	return nodeoverride.InTurn(resources, list, note)

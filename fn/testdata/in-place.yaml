@@ -402,3 +402,41 @@ a variant of a resource below a header and a blank line:
     strata.yaml: *overrides
   edits:
   - {file: strata.yaml, old: edge-1, new: edge-2}
+
+an inventory, with one row edited and one removed:
+  files:
+    Kptfile: strata.yaml
+    agent.yaml: |
+      apiVersion: apps/v1
+      kind: DaemonSet
+      metadata:
+        name: agent
+      spec:
+        selector:
+          matchLabels: {app: agent}
+        template:
+          metadata:
+            labels: {app: agent}
+          spec:
+            containers:
+            - {name: agent, image: "example.com/agent:1.0", volumeMounts: [{name: etc, mountPath: /etc/agent}]}
+            volumes:
+            - {name: etc, configMap: {name: etc}}
+    etc.yaml: *etc
+    strata.yaml: |
+      apiVersion: strata.krm/v1alpha1
+      kind: Strata
+      metadata:
+        name: nodes
+      spec:
+        files:
+          hosts.csv: |
+            name,workers
+            n1,4
+            n2,8
+            n3,16
+        nodeOverrides:
+          agent:
+            inventory: {from: hosts.csv, each: {conf: {agent: {main: {workers: "{{ .Host.workers }}"}}}}}
+  edits:
+  - {file: strata.yaml, old: "n2,8\n      n3,16", new: "n2,9"}

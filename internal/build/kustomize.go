@@ -110,6 +110,7 @@ func (k Kustomize) runFunction(job *Job, call kustomize.Call) ([]*yaml.RNode, er
 		return job.RenderSource(dir, config, record)
 	}
 	items, err := fn.Function{Check: job.Check, RenderSource: renderSource}.Process(call.Items, call.Config, call.Record)
+	call.Record.Files = nil                                                  // their paths mean nothing outside this call
 	if errors.Is(err, filters.ErrWarnings) && job.Policy == filters.Strict { // the run fails on them in the end
 		err = nil
 	}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -86,6 +87,19 @@ func (f *repoFlags) readConfigs(budget *yamlio.Budget) ([]*yaml.RNode, error) {
 		err = errors.New("there is no config in this file")
 	}
 	return configs, f.locate(f.config, err)
+}
+
+// readBesideConfig reads an inventory that --config names, from that file's directory.
+func (f *repoFlags) readBesideConfig(name string) ([]byte, filters.Source, error) {
+	dir := filepath.Dir(f.config)
+	source := filters.Source{File: f.shown(filepath.Join(dir, name))}
+	file, err := os.OpenInRoot(dir, name)
+	if err != nil {
+		return nil, source, fmt.Errorf("%s: %w", source, withoutPath(err))
+	}
+	defer file.Close()
+	text, err := new(yamlio.Budget).ReadAll(file)
+	return text, source, err
 }
 
 // locate places each fault of err in a file that a flag names.

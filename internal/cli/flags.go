@@ -162,6 +162,7 @@ func (f *repoFlags) options(dir string) (render.Options, error) {
 	options.Inventory, options.Skip, inventoryErr = f.readInventory(dir, options.Budget)
 	options.Skip = append(options.Skip, pathsInside(dir, f.charts)...)
 	options.Configs, configErr = f.readConfigs(options.Budget)
+	options.ReadBesideConfig = f.readBesideConfig
 	options.Definitions, crdsErr = f.readDefinitions(options.Budget)
 	if f.charts != "" {
 		options.Charts, chartsErr = chartcache.Open(f.charts, f.fetchCommand(dir), options.Budget)

@@ -53,6 +53,6 @@ func renderSource(dir string, config fn.Config, record *filters.Record) ([]*yaml
 	if err != nil {
 		return nil, err
 	}
-	defer root.Close()
+	// The root stays open, since the function's later stages may read an inventory from it.
 	return render.ForFunction(root.FS(), options, config, record)
 }

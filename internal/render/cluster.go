@@ -125,6 +125,7 @@ func (c *clusterRun) gather(record *filters.Record) (items []*yaml.RNode) {
 			b.Changes = slices.Clip(record.Changes[start:])
 		}
 	}
+	record.Files = append(record.Files, c.repo.files())
 	return withoutSkippedCRDs(items, c.result.inCRDsDir, record)
 }
 

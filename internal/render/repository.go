@@ -45,6 +45,8 @@ type Options struct {
 	// Configs were read from ConfigFile, and reach every bundle.
 	Configs    []*yaml.RNode
 	ConfigFile string
+	// ReadBesideConfig returns a file that one of Configs names. It is safe for concurrent use.
+	ReadBesideConfig func(name string) ([]byte, filters.Source, error)
 	// OwnRandomness renders a chart that calls for randomness for each cluster, so that none has another's password.
 	OwnRandomness bool
 	// DropRemovalHooks is for output that is going to be applied.

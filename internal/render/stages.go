@@ -15,7 +15,7 @@ import (
 func (o Options) pipeline(record *filters.Record) fn.Pipeline {
 	pipeline := fn.Pipeline{
 		Overlays: o.Overlays, Namespace: o.Namespace, Definitions: o.Definitions,
-		Lookup: o.Lookup, Check: o.checker(), Record: record,
+		Lookup: o.Lookup, Check: o.checker(), Record: record, ReadFile: o.ReadBesideConfig,
 	}
 	for _, item := range o.Configs {
 		config := yaml.NewRNode(tree.Clone(item.YNode()))

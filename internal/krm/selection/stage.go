@@ -106,6 +106,7 @@ func (s Stage) apply(step step, items []*yaml.RNode) (left []*yaml.RNode, err er
 			filter.Files[path.Join(overlaysDir, selected.Name.Name)+"/."] = overlay.File{}
 		}
 	}
+	s.offerFiles(c.Bundle, filter)
 	switch {
 	case !c.Key.Deploy:
 		s.removeAll(c.Bundle, items)

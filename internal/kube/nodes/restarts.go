@@ -36,15 +36,17 @@ type MassRestart struct {
 // MassRestarts compares the DaemonSets that have overrides on either side. rolls says whether one replaces its pods.
 // If set is nil, the nodes are those that the entries speak of.
 func MassRestarts(old, current Side, set *Set, rolls func(filters.ID) bool) []MassRestart {
-	if len(old.Record.Variants)+len(current.Record.Variants) == 0 {
-		return nil
-	}
 	before, after := old.families(), current.families()
 	var found []MassRestart
 	for _, item := range current.Items {
 		id := filters.IDOf(item)
 		if was, is := before[id], after[id]; was != nil && is != nil && len(was.Variants)+len(is.Variants) > 2 {
-			if restart := compareFamilies(was, is, set, rolls); restart.Rolled+restart.Moved > restart.Allowed {
+			restart := compareFamilies(was, is, set, rolls)
+			atOnce := restart.Rolled + restart.Moved
+			if set == nil { // a new host may be a node that does not exist yet, so one is no proof
+				atOnce = max(restart.Rolled, restart.Moved)
+			}
+			if atOnce > restart.Allowed {
 				found = append(found, restart)
 			}
 		}

@@ -28,6 +28,7 @@ func noteKinds() []noteKind {
 		{Uninstall, "uninstall", ""},
 		{DataLoss, "data lost", "with data lost"},
 		{NotApplied, "not applied", "not applied"},
+		{MassRestart, "mass restart", ""},
 		{Prune, "prune", "to prune"},
 		{Label, "label", ""},
 		{Kept, "", ""},

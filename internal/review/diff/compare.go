@@ -119,6 +119,7 @@ func (c comparison) changes() []Change {
 		}
 	}
 	c.noteUsers(changes, c.current.entries)
+	c.noteMassRestarts(changes)
 	return changes
 }
 

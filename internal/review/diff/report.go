@@ -117,16 +117,17 @@ type NoteKind string
 
 // The kinds of notes.
 const (
-	Immutable  NoteKind = "immutable"   // the API server refuses the update
-	Ownership  NoteKind = "ownership"   // Helm refuses to install over what another release left
-	Uninstall  NoteKind = "uninstall"   // a release is uninstalled, or a resource leaves one for another
-	DataLoss   NoteKind = "data-loss"   // what is deleted holds data
-	NotApplied NoteKind = "not-applied" // Helm leaves the change out of an upgrade
-	Label      NoteKind = "label"       // a node must lose or get a steady label
-	Prune      NoteKind = "prune"       // a variant must be deleted
-	Kept       NoteKind = "kept"        // what the repository drops stays on the cluster
-	Held       NoteKind = "held"        // pods, or a paused bundle, stay as they are
-	Hook       NoteKind = "hook"        // an upgrade runs Helm's hooks
+	Immutable   NoteKind = "immutable"    // the API server refuses the update
+	Ownership   NoteKind = "ownership"    // Helm refuses to install over what another release left
+	Uninstall   NoteKind = "uninstall"    // a release is uninstalled, or a resource leaves one for another
+	DataLoss    NoteKind = "data-loss"    // what is deleted holds data
+	NotApplied  NoteKind = "not-applied"  // Helm leaves the change out of an upgrade
+	MassRestart NoteKind = "mass-restart" // a DaemonSet's variants stop more pods at once than it allows
+	Label       NoteKind = "label"        // a node must lose or get a steady label
+	Prune       NoteKind = "prune"        // a variant must be deleted
+	Kept        NoteKind = "kept"         // what the repository drops stays on the cluster
+	Held        NoteKind = "held"         // pods, or a paused bundle, stay as they are
+	Hook        NoteKind = "hook"         // an upgrade runs Helm's hooks
 )
 
 func hasNote(notes []Note, kind NoteKind) bool {

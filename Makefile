@@ -28,7 +28,7 @@ bench: build ## needs kustomize
 
 image: ## from a binary that is built here; pulls nothing
 	GOOS=linux $(BUILD) -o bin/linux/ ./cmd/strata
-	docker build --file image/Dockerfile --tag $(IMAGE) .
+	docker build --file image/Dockerfile --build-arg VERSION=$(VERSION) --tag $(IMAGE) .
 
 dist: ## archives and their checksums in dist/; needs tar and zip
 	rm -rf dist

@@ -46,7 +46,8 @@ With - it reads a stream of manifests from standard input.`,
 	flags.register(command)
 	flags.registerRequireSchemas(command)
 	flags.live.register(command)
-	flags.format.register(command, "text, json, markdown for a pull request, or sarif for code scanning", sarifFormat)
+	flags.format.register(command,
+		"text, json, markdown for a pull request, html for a browser, or sarif for code scanning", htmlFormat, sarifFormat)
 	command.Flags().StringVar(&flags.nodesFile, "nodes", "",
 		"`FILE` that kubectl get nodes -o yaml printed: check that each node gets one pod")
 	return command

@@ -32,6 +32,7 @@ once, with the clusters that get it. What needs a person comes first: refused
 updates, uninstalls, lost data, new findings and restarts.`,
 		Example: `  strata diff ./repo --base main --clusters clusters.yaml
   strata diff ./repo --base origin/main --clusters clusters.yaml -o markdown > comment.md
+  strata diff ./repo --base origin/main --clusters clusters.yaml -o html > review.html
   strata diff ./repo --base main --fail-on immutable,uninstall,data-loss
   strata diff ./old ./new --nodes nodes.yaml`,
 		Args: func(command *cobra.Command, args []string) error {
@@ -44,7 +45,7 @@ updates, uninstalls, lost data, new findings and restarts.`,
 	}
 	flags.register(command)
 	flags.registerRequireSchemas(command)
-	flags.output.register(command)
+	flags.output.register(command, "text, json, markdown for a pull-request comment, or html for a browser", htmlFormat)
 	command.Flags().StringVar(&flags.base, "base", "", "compare DIR with what the git revision `REV` has")
 	command.Flags().StringVar(&flags.nodesFile, "nodes", "",
 		"`FILE` that kubectl get nodes -o yaml printed: count the nodes on which DaemonSets roll")

@@ -46,7 +46,7 @@ With - it reads a stream of manifests.`,
 		RunE: func(command *cobra.Command, args []string) error { return flags.run(command, args[0]) },
 	}
 	flags.register(command)
-	flags.output.register(command)
+	flags.output.register(command, "text, json, or markdown for a pull-request comment")
 	command.Flags().StringVar(&flags.resource, "resource", "",
 		"show each change to the resource `KIND/NAME` or KIND/NAMESPACE/NAME")
 	command.Flags().StringVar(&flags.node, "node", "", "show what the node `NAME` runs")

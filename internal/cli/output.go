@@ -9,10 +9,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/strata-krm/strata/internal/report/view"
+	"github.com/strata-krm/strata/internal/report/webpage"
 )
 
 // report is what a command found. Its fields are the shape of its JSON.
 type report interface{ Print(*view.Page) }
+
+// webReport is the report of a command that has -o html.
+type webReport interface{ WebPage() webpage.Page }
 
 // format is the value of -o.
 type format string
@@ -22,6 +26,7 @@ const (
 	jsonFormat     format = "json"
 	markdownFormat format = "markdown"
 	sarifFormat    format = "sarif"
+	htmlFormat     format = "html"
 )
 
 // register adds -o to a command that has the formats of every report, and more.
@@ -58,8 +63,8 @@ type outputFlags struct {
 	showSecrets bool
 }
 
-func (f *outputFlags) register(command *cobra.Command) {
-	f.format.register(command, "text, json, or markdown for a pull-request comment")
+func (f *outputFlags) register(command *cobra.Command, usage string, more ...format) {
+	f.format.register(command, usage, more...)
 	command.Flags().BoolVar(&f.showSecrets, "show-secrets", false, "show the values of Secrets")
 }
 
@@ -76,6 +81,9 @@ func (f format) print(stdout io.Writer, r report) error {
 func (f format) of(r report, colour bool) (string, error) {
 	if f == jsonFormat {
 		return view.JSON(r)
+	}
+	if web, hasPage := r.(webReport); hasPage && f == htmlFormat {
+		return web.WebPage().HTML()
 	}
 	page := &view.Page{WithFaults: f == markdownFormat}
 	if r.Print(page); f == markdownFormat {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/report/view"
+	"github.com/strata-krm/strata/internal/report/webpage"
 	"github.com/strata-krm/strata/internal/review/fielddiff"
 )
 
@@ -16,12 +17,14 @@ type remarks struct {
 	Errors   []string          `json:"errors,omitempty"`
 }
 
+const runFails = "The run fails"
+
 func (r remarks) Print(page *view.Page) {
 	if !page.WithFaults {
 		return
 	}
 	if len(r.Errors) > 0 {
-		page.Heading("The run fails")
+		page.Heading(runFails)
 	}
 	for _, text := range r.Errors {
 		page.Line(1, view.Alert, text)
@@ -32,6 +35,16 @@ func (r remarks) Print(page *view.Page) {
 	for _, warning := range r.Warnings {
 		page.Line(1, view.Alert, warning.Error())
 	}
+}
+
+// WebPage is the page of a run that has no report.
+func (r remarks) WebPage() webpage.Page {
+	page := webpage.Page{Command: "strata", Summary: runFails, Attention: webpage.Section{Title: "Errors"}}
+	for _, text := range r.Errors {
+		page.Attention.Entries = append(page.Attention.Entries,
+			webpage.Entry{Tone: webpage.Error, Label: "fails", Text: []string{text}})
+	}
+	return page
 }
 
 // printFailure says why a command has no report, and returns err.

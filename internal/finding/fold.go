@@ -13,6 +13,8 @@ type Folded struct {
 	// Others are the further resources that have the finding from the same cause.
 	Others   []ID     `json:"otherResources,omitempty"`
 	Clusters []string `json:"clusters"`
+	// Places has the clusters by the Bundle of each finding that was gathered.
+	Places map[string][]string `json:"-"`
 }
 
 // Counted returns the finding with the number of its other resources in its text.
@@ -40,7 +42,7 @@ type Fold struct {
 type group struct {
 	first     Finding
 	resources map[ID]bool
-	clusters  map[string]bool
+	clusters  map[string]map[string]bool // by bundle
 	// severalTargets is set if they do not all have the Target of first.
 	severalTargets bool
 }
@@ -54,7 +56,7 @@ func (f *Fold) Add(found Finding, clusters ...string) {
 	key := f.keyOf(found)
 	g := f.groups[key]
 	if g == nil {
-		g = &group{first: found, resources: map[ID]bool{}, clusters: map[string]bool{}}
+		g = &group{first: found, resources: map[ID]bool{}, clusters: map[string]map[string]bool{}}
 		f.groups[key] = g
 	}
 	g.severalTargets = g.severalTargets || found.Target != g.first.Target
@@ -62,8 +64,11 @@ func (f *Fold) Add(found Finding, clusters ...string) {
 	if found != g.first && compare(found, g.first) < 0 {
 		g.first = found
 	}
+	if g.clusters[found.Bundle] == nil {
+		g.clusters[found.Bundle] = map[string]bool{}
+	}
 	for _, cluster := range clusters {
-		g.clusters[cluster] = true
+		g.clusters[found.Bundle][cluster] = true
 	}
 }
 
@@ -100,10 +105,13 @@ func (f *Fold) List() []Folded {
 			byNeed[n] = at
 		}
 		if at == len(list) {
-			list = append(list, Folded{Finding: g.first, Clusters: []string{}})
+			list = append(list, Folded{Finding: g.first, Clusters: []string{}, Places: map[string][]string{}})
 		}
 		list[at].Others = slices.AppendSeq(list[at].Others, maps.Keys(g.resources))
-		list[at].Clusters = slices.AppendSeq(list[at].Clusters, maps.Keys(g.clusters))
+		for bundle, clusters := range g.clusters {
+			list[at].Clusters = slices.AppendSeq(list[at].Clusters, maps.Keys(clusters))
+			list[at].Places[bundle] = append(list[at].Places[bundle], slices.Sorted(maps.Keys(clusters))...)
+		}
 	}
 	for i := range list {
 		folded := &list[i]

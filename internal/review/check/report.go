@@ -29,6 +29,10 @@ type Report struct {
 	Incomplete bool `json:"incomplete,omitempty"`
 	// Commands label the nodes that are due a steady label.
 	Commands []string `json:"commands,omitempty"`
+	// Deployed has the bundles that each cluster gets.
+	Deployed map[string][]string `json:"-"`
+	// RealBundles has, for each bundle that is reached through a link, where it lies.
+	RealBundles map[string]string `json:"-"`
 	// Strict makes a warning fail the check.
 	Strict bool `json:"-"`
 }
@@ -74,14 +78,17 @@ func (r Report) Summary() string {
 	return summary
 }
 
+func (r Report) summaryWithAccepted() string {
+	if r.Accepted == 0 {
+		return r.Summary()
+	}
+	return fmt.Sprintf("%s; %d accepted", r.Summary(), r.Accepted)
+}
+
 // Print lays the report out, errors first. A reader who does not see standard error gets the summary too.
 func (r Report) Print(page *view.Page) {
 	if page.WithFaults {
-		heading := "strata check: " + r.Summary()
-		if r.Accepted > 0 {
-			heading += fmt.Sprintf("; %d accepted", r.Accepted)
-		}
-		page.Heading(heading)
+		page.Heading("strata check: " + r.summaryWithAccepted())
 	}
 	for _, errors := range []bool{true, false} {
 		for _, entry := range r.Findings {
@@ -90,6 +97,11 @@ func (r Report) Print(page *view.Page) {
 			}
 		}
 	}
+	r.printAppendix(page)
+}
+
+// printAppendix says what was not checked, and what is left to do. The web page has it too.
+func (r Report) printAppendix(page *view.Page) {
 	if r.Incomplete && r.Resources > 0 {
 		page.Heading("A missing target is not reported if a bundle that is not rendered may hold it")
 	}

@@ -25,7 +25,8 @@ type Survey struct {
 
 	mutex                     sync.Mutex
 	findings, notes, accepted finding.Fold
-	displayNames              map[string]string
+	displayNames, realBundles map[string]string
+	deployed                  map[string][]string
 	resources                 map[filters.ID]bool
 	unchecked                 map[apiKind]uncheckedKind
 	unknown                   map[finding.ID]int
@@ -49,7 +50,7 @@ func (c *Checker) NewSurvey(set *nodes.Set) *Survey {
 		checker: c, nodes: set, findings: finding.Fold{ByCause: true},
 		notes: finding.Fold{ByCause: true}, accepted: finding.Fold{ByCause: true},
 		displayNames: map[string]string{}, resources: map[filters.ID]bool{}, unchecked: map[apiKind]uncheckedKind{},
-		unknown: map[finding.ID]int{},
+		unknown: map[finding.ID]int{}, deployed: map[string][]string{}, realBundles: map[string]string{},
 	}
 }
 
@@ -76,10 +77,14 @@ func (s *Survey) add(result *render.Result, clusters []model.Cluster) {
 	}
 	warnings := slices.Concat(in.RenderWarnings(), result.Record.Accepted, review.Findings)
 	findings := slices.Concat(outcome.Findings, in.Rules.OfRender(warnings))
+	findings, refusals = result.WithBundles(findings), result.WithBundles(refusals)
 
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	names := s.addClusters(clusters)
+	names := s.addClusters(clusters, result.Deployed())
+	for _, b := range result.Bundles {
+		s.realBundles[b.ID] = b.RealID
+	}
 	s.commands = append(s.commands, review.Commands...)
 	s.incomplete = s.incomplete || len(in.Unrendered) > 0
 	s.strict = s.strict || result.Record.Policy == filters.Strict
@@ -108,10 +113,10 @@ func (s *Survey) add(result *render.Result, clusters []model.Cluster) {
 }
 
 // addClusters counts clusters, and returns the names of those that have one.
-func (s *Survey) addClusters(clusters []model.Cluster) (names []string) {
+func (s *Survey) addClusters(clusters []model.Cluster, bundles []string) (names []string) {
 	s.clusters += len(clusters)
 	for _, cluster := range clusters {
-		if cluster.Name != "" {
+		if s.deployed[cluster.String()] = bundles; cluster.Name != "" {
 			names = append(names, cluster.String())
 		}
 		if shown := cluster.DisplayName(); shown != "" {
@@ -180,8 +185,8 @@ func (s *Survey) Report() Report {
 	report := Report{
 		Findings: s.findings.List(), Unchecked: []Unchecked{}, Notes: s.notes.List(),
 		Accepted: s.accepted.Len(), Resources: len(s.resources), Clusters: s.clusters,
-		DisplayNames: s.displayNames,
-		Incomplete:   s.incomplete, Commands: s.commands, Strict: s.strict,
+		DisplayNames: s.displayNames, Deployed: s.deployed, RealBundles: s.realBundles,
+		Incomplete: s.incomplete, Commands: s.commands, Strict: s.strict,
 	}
 	report.UnknownValues = sum(s.unknown)
 	for kind, same := range s.unchecked {

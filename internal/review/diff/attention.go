@@ -139,18 +139,22 @@ func (r Report) where(clusters []string) string {
 	}
 }
 
-// printOldWarnings is for a reader who does not see standard error.
-func (r Report) printOldWarnings(page *view.Page) {
+// oldWarnings returns the warnings that are not among the new findings.
+func (r Report) oldWarnings() []finding.Folded {
 	brought := map[finding.Finding]bool{}
 	for _, found := range r.Findings {
 		for _, id := range append(found.Others, found.Resource) {
 			brought[finding.Finding{Source: found.Source, Resource: id, Field: found.Field, Code: found.Code}] = true
 		}
 	}
-	old := slices.DeleteFunc(slices.Clone(r.Warnings), func(w finding.Folded) bool {
+	return slices.DeleteFunc(slices.Clone(r.Warnings), func(w finding.Folded) bool {
 		return brought[finding.Finding{Source: w.Source, Resource: w.Resource, Field: w.Field, Code: w.Code}]
 	})
-	if page.WithFaults && len(old) > 0 {
+}
+
+// printOldWarnings is for a reader who does not see standard error.
+func (r Report) printOldWarnings(page *view.Page) {
+	if old := r.oldWarnings(); page.WithFaults && len(old) > 0 {
 		page.Heading(view.Count(len(old), "warning") + " from before the change")
 		r.printFindings(page, old)
 	}

@@ -40,6 +40,7 @@ type outcome struct {
 	masked             []Masked
 	findings, warnings []finding.Finding
 	failures           []Failure
+	deployed           []string
 	// realDirs has, by its directory, where each bundle lies that is reached through a link.
 	realDirs              map[string]string
 	errors, commands      []string
@@ -48,7 +49,7 @@ type outcome struct {
 
 func (shared comparer) compare(pair render.Pair) outcome {
 	failures, failed := shared.failuresOf(pair)
-	found := outcome{failures: failures, realDirs: realDirsOf(pair)}
+	found := outcome{failures: failures, realDirs: realDirsOf(pair), deployed: deployedIn(pair)}
 	c := comparison{comparer: shared, pair: pair, cluster: pair.Clusters[0]}
 	var reading sync.WaitGroup
 	reading.Go(func() { c.old = snapshotOf(pair.Old, failed) })
@@ -205,4 +206,15 @@ func differences(old, current entry) []filters.Field {
 	return slices.DeleteFunc(filters.FieldsBetween(old.data(), current.data()), func(field filters.Field) bool {
 		return tree.IsNull(field.Old) && tree.IsNull(field.New)
 	})
+}
+
+// deployedIn returns the bundles that the clusters get on either side.
+func deployedIn(pair render.Pair) (ids []string) {
+	for _, result := range []*render.Result{pair.Old, pair.New} {
+		if result != nil {
+			ids = append(ids, result.Deployed()...)
+		}
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
 }

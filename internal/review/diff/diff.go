@@ -42,6 +42,9 @@ func Compare(old, current Side, options Options) (Report, error) {
 	all := newGatherer(clusters)
 	render.Pairs(old.Repository, current.Repository, clusters, func(pair render.Pair) {
 		found := shared.compare(pair)
+		if pair.New != nil {
+			found.findings, found.warnings = pair.New.WithBundles(found.findings), pair.New.WithBundles(found.warnings)
+		}
 		all.lock.Lock()
 		defer all.lock.Unlock()
 		var names []string

@@ -89,23 +89,28 @@ func (g *gatherer) failures() []Failure {
 	return failures
 }
 
+const untouchedHeading = "Not compared: cannot be rendered, and its files are unchanged"
+
+func (f Failure) when() string {
+	return map[string]string{"old": "before the change", "new": "after the change", "both": "before and after"}[f.Side]
+}
+
 // printFailures lists the bundles that the change has touched, which may hide a part of it, or else the others.
 func (r Report) printFailures(page *view.Page, untouched bool) {
 	failures := slices.DeleteFunc(slices.Clone(r.Failures), func(f Failure) bool { return f.Untouched != untouched })
 	switch {
 	case len(failures) == 0:
 	case untouched:
-		page.Heading("Not compared: cannot be rendered, and its files are unchanged")
+		page.Heading(untouchedHeading)
 	default:
 		page.Heading("Not compared: cannot be rendered")
 	}
-	sides := map[string]string{"old": "before the change", "new": "after the change", "both": "before and after"}
 	for _, failure := range failures {
 		where := ""
 		if r.Clusters > 1 {
 			where = "on " + r.names(failure.Clusters)
 		}
-		page.Line(1, view.Alert, "bundle "+failure.Bundle, sides[failure.Side], where)
+		page.Line(1, view.Alert, "bundle "+failure.Bundle, failure.when(), where)
 		for _, text := range failure.Errors[:min(len(failure.Errors), maxNamed)] {
 			page.Fault(2, text)
 		}

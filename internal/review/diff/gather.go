@@ -82,7 +82,7 @@ func encoded[T Change | BundleChange | fielddiff.Field](value T) string {
 func (g *gatherer) report() Report {
 	slices.SortFunc(g.outcomes, func(a, b gathered) int { return cmp.Compare(a.clusters[0], b.clusters[0]) })
 	report := Report{Clusters: len(g.clusters), DisplayNames: map[string]string{}, Groups: g.groups(),
-		Failures: g.failures()}
+		Failures: g.failures(), Deployed: map[string][]string{}}
 	for _, cluster := range g.clusters {
 		name := cluster.Latest().String()
 		if cluster.Old == nil {
@@ -103,6 +103,9 @@ func (g *gatherer) report() Report {
 		}
 		for _, warning := range o.rest.warnings {
 			warnings.Add(warning, o.clusters...)
+		}
+		for _, cluster := range o.clusters {
+			report.Deployed[cluster] = o.rest.deployed
 		}
 		masked.add(nil, o.rest.masked...)
 		errors.add(nil, o.rest.errors...)

@@ -61,6 +61,10 @@ func (o gathered) followed() outcome {
 		follow(&change.Bundle)
 		found.bundles = append(found.bundles, change)
 	}
+	found.deployed = slices.Clone(found.deployed)
+	for i := range found.deployed {
+		follow(&found.deployed[i])
+	}
 	found.failures = slices.Clone(found.failures)
 	for i := range found.failures {
 		failure := &found.failures[i]
@@ -74,6 +78,7 @@ func (o gathered) followed() outcome {
 		*findings = slices.Clone(*findings)
 		for i, f := range *findings {
 			(*findings)[i].Source.File, (*findings)[i].Text = inText(f.Source.File), inText(f.Text)
+			follow(&(*findings)[i].Bundle)
 		}
 	}
 	return found

@@ -14,8 +14,8 @@ const minShared = 3
 // passage is a heading and its fields on a page: a change to one resource, or the same change to several.
 type passage struct {
 	Change
-	// shared names the resources, if there are several.
-	shared []string
+	// shared names the resources, if there are several, and bundles has the bundle of each.
+	shared, bundles []string
 }
 
 func (p passage) subject() string {
@@ -143,7 +143,7 @@ func sharedBy(changes []Change, holders []int) passage {
 	first := changes[holders[0]]
 	p := passage{Change: Change{Action: first.Action, Bundle: first.Bundle, Rolls: true}}
 	for _, i := range holders {
-		p.shared = append(p.shared, changes[i].Resource.String())
+		p.shared, p.bundles = append(p.shared, changes[i].Resource.String()), append(p.bundles, changes[i].Bundle)
 		p.Rolls, p.Nodes = p.Rolls && changes[i].Rolls, sum(p.Nodes, changes[i].Nodes)
 		if changes[i].Bundle != first.Bundle {
 			p.Bundle = ""

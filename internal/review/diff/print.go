@@ -20,13 +20,19 @@ const (
 	maxMasked = 10
 )
 
-// Print lays the report out: what needs a person, and then the details.
-func (r Report) Print(page *view.Page) {
+// shown returns the report as a page has it, with each linked bundle named by where it lies.
+func (r Report) shown() Report {
 	if r.followed != nil {
 		errors := r.Errors
 		r = *r.followed
 		r.Errors = errors
 	}
+	return r
+}
+
+// Print lays the report out: what needs a person, and then the details.
+func (r Report) Print(page *view.Page) {
+	r = r.shown()
 	r.printSummary(page)
 	r.printAttention(page)
 	if len(r.AddedClusters) > 0 {
@@ -72,6 +78,8 @@ func (r Report) Print(page *view.Page) {
 	r.printOldWarnings(page)
 }
 
+const onlyUpgradedHeading = "Only the files of a bundle change"
+
 // printOnlyUpgraded comes after the changes, which a file that counts on every cluster would otherwise bury.
 func (r Report) printOnlyUpgraded(page *view.Page) {
 	var remarks audiences[remark]
@@ -83,24 +91,29 @@ func (r Report) printOnlyUpgraded(page *view.Page) {
 		}
 	}
 	if len(remarks.values) > 0 {
-		page.Heading("Only the files of a bundle change")
+		page.Heading(onlyUpgradedHeading)
 		r.printRemarks(page, view.Changed, "", remarks, true)
 	}
 }
 
 func (b bundlePassage) print(page *view.Page) {
-	head, fields := b.subject(), b.Fields
-	if b.FromBundle != "" {
-		head += ", in place of " + b.FromBundle
+	remark, fields := b.details()
+	page.Line(1, fielddiff.MarkOf(b.Action), b.subject()+remark)
+	printBody(page, b.Notes, fields, b.Action == filters.Added)
+}
+
+// details returns what follows the subject on its line, and the fields that this does not tell.
+func (b bundlePassage) details() (remark string, fields []fielddiff.Field) {
+	if fields = b.Fields; b.FromBundle != "" {
+		remark += ", in place of " + b.FromBundle
 	}
 	if b.Chart != nil {
-		head += ": chart " + b.Chart.String()
+		remark += ": chart " + b.Chart.String()
 		fields = slices.DeleteFunc(slices.Clone(fields), func(field fielddiff.Field) bool {
 			return field.Path == "helm.version" && field.New.Is(b.Chart.New.Version)
 		})
 	}
-	page.Line(1, fielddiff.MarkOf(b.Action), head)
-	printBody(page, b.Notes, fields, b.Action == filters.Added)
+	return remark, fields
 }
 
 // String returns a text such as "web 1.0.0 -> 1.1.0 (app 7.1 -> 7.2)".
@@ -127,17 +140,21 @@ func inBundle(dir string) string {
 }
 
 func (p passage) print(page *view.Page) {
-	head := p.subject() + inBundle(p.Bundle)
+	page.Line(1, fielddiff.MarkOf(p.Action), p.subject()+inBundle(p.Bundle)+p.remark())
+	printBody(page, p.Notes, p.Fields, p.Action == filters.Added && p.Replaces == "")
+}
+
+// remark returns what follows the subject and its bundle on their line.
+func (p passage) remark() (text string) {
 	if p.Replaces != "" {
-		head += ", in place of " + p.Replaces
+		text = ", in place of " + p.Replaces
 	} else if p.Action == filters.Added && p.CopyOf != "" {
-		head += ", a copy of " + p.CopyOf
+		text = ", a copy of " + p.CopyOf
 	}
 	if pods := p.pods(); pods != "" {
-		head += ": " + pods
+		text += ": " + pods
 	}
-	page.Line(1, fielddiff.MarkOf(p.Action), head)
-	printBody(page, p.Notes, p.Fields, p.Action == filters.Added && p.Replaces == "")
+	return text
 }
 
 // printBody prints the notes that the top of the page does not have, and fields, of which it may cut the end.

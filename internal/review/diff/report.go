@@ -27,6 +27,8 @@ type Report struct {
 	Failures []Failure `json:"failures,omitempty"`
 	// Errors say why the run fails, apart from its Failures.
 	Errors []string `json:"errors,omitempty"`
+	// Deployed has the bundles that each cluster gets, on either side.
+	Deployed map[string][]string `json:"-"`
 
 	// strict is set if warnings fail the run.
 	strict bool

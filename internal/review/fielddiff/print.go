@@ -83,20 +83,30 @@ func (f Field) PrintSettings(page *view.Page, depth int) {
 }
 
 func (s Setting) print(page *view.Page, depth int) {
+	text := hidden
+	switch before, after := s.sides(); {
+	case s.isInWords():
+		text = after
+	case s.Old != nil || s.New != nil:
+		text = arrow(s.Action, before, after)
+	}
+	page.Line(depth, MarkOf(s.Action), s.Path+": "+text)
+}
+
+// isInWords reports whether New describes the change, and is no value.
+func (s Setting) isInWords() bool { return s.Action == filters.Changed && s.Old == nil && s.New != nil }
+
+func (s Setting) sides() (before, after string) {
+	if s.Old == nil && s.New == nil {
+		return hidden, hidden
+	}
 	spell := func(value *string) string {
 		if value == nil || *value == "" {
 			return "(empty)"
 		}
 		return *value
 	}
-	text := hidden
-	if s.Old != nil || s.New != nil {
-		text = arrow(s.Action, spell(s.Old), spell(s.New))
-	}
-	if s.Action == filters.Changed && s.Old == nil && s.New != nil { // it is said in words
-		text = *s.New
-	}
-	page.Line(depth, MarkOf(s.Action), s.Path+": "+text)
+	return spell(s.Old), spell(s.New)
 }
 
 func arrow(action filters.Action, before, after string) string {

@@ -53,12 +53,13 @@ func (b builtin) apply(old, doc *document) (live, applied object, unread []findi
 
 	applied, unread = b.decode(doc)
 	if old.kind == doc.kind {
-		fields := tree.Value(doc.root.node)
-		keepUnowned(fields, tree.Value(old.root.node), liveFields)
-		applied = b.fromFields(doc, fields)
+		applied = b.fromFields(doc, sent(old, doc, liveFields))
+	}
+	if doc.method == Replace {
+		bind(live, applied)
 	}
 	// If the old manifest has such a list, it is applied in some other way.
-	if mayRepeat(doc.root.node) && len(repeatedElements(old)) == 0 {
+	if doc.method == ServerSide && mayRepeat(doc.root.node) && len(repeatedElements(old)) == 0 {
 		unread = append(unread, repeatedElements(doc)...)
 	}
 	return live, applied, unread

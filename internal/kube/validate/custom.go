@@ -150,7 +150,7 @@ func (c *custom) apply(old, doc *document) (live, applied object, unread []findi
 	live.GetObjectKind().SetGroupVersionKind(doc.kind)
 	// Server-side apply keeps a null that the schema forbids. If old has one, it is applied in some other way.
 	fields := c.withoutNulls(doc)
-	if reflect.DeepEqual(c.withoutNulls(old), old.fields()) {
+	if doc.method == ServerSide && reflect.DeepEqual(c.withoutNulls(old), old.fields()) {
 		fields = doc.fields()
 	}
 	applied, unread = c.read(doc, fields)

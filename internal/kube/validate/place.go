@@ -18,6 +18,8 @@ type document struct {
 	// release is that of the cluster that it is bound for.
 	release apis.Release
 	unknown unknown.Values
+	// method is how it is sent, if it is an update.
+	method Method
 	// lists and maps are filled as problems need them, so that many problems do not each search a long one.
 	lists map[*yaml.Node][]place
 	maps  map[*yaml.Node]entries

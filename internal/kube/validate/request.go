@@ -64,14 +64,19 @@ func update(k kind, old, doc *document) []finding.Finding {
 	if live == nil {
 		return create(k, doc).Problems
 	}
-	ctx := receive(k, doc.kind, obj)
+	ctx, errs := prepareUpdate(k, doc.kind, obj, live)
+	return doc.problems(unread, append(errs, rest.ValidateUpdate(ctx, obj, live, k.strategy())...))
+}
+
+func prepareUpdate(k kind, gvk schema.GroupVersionKind, obj, live object) (context.Context, field.ErrorList) {
+	ctx := receive(k, gvk, obj)
 	live.SetName(obj.GetName())
 	live.SetNamespace(obj.GetNamespace())
 	obj.SetCreationTimestamp(live.GetCreationTimestamp())
 	obj.SetGeneration(live.GetGeneration())
 	errs := complete(obj, live)
 	k.strategy().PrepareForUpdate(ctx, obj, live)
-	return doc.problems(unread, append(errs, rest.ValidateUpdate(ctx, obj, live, k.strategy())...))
+	return ctx, errs
 }
 
 // stored returns obj as a cluster holds it some time after it was created.

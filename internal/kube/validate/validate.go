@@ -44,6 +44,7 @@ func New(catalogues ...Catalogue) *Validator { return &Validator{catalogues: cat
 type Server struct {
 	validator *Validator
 	release   apis.Release
+	method    Method
 	crds      map[schema.GroupKind]*yaml.Node
 }
 
@@ -58,7 +59,7 @@ func (v *Validator) With(items []*yaml.RNode) Server {
 			crds[schema.GroupKind{Group: group, Kind: kind}] = crd
 		}
 	}
-	return Server{v, apis.Newest, crds}
+	return Server{validator: v, release: apis.Newest, crds: crds}
 }
 
 // At returns the server as another release of Kubernetes. Release 0 leaves it as it is.
@@ -119,10 +120,10 @@ func (s Server) Create(item *yaml.RNode) Verdict {
 	return verdict
 }
 
-// Update judges a server-side apply of item over the live resource that old made.
+// Update judges sending item over the live resource that old made, by server-side apply unless By has said otherwise.
 // A problem that item does not have by itself has the code finding.RefusedUpdate.
 func (s Server) Update(old, item *yaml.RNode) Verdict {
-	oldDoc, doc := newDocument(old.YNode(), s.release), newDocument(item.YNode(), s.release)
+	oldDoc, doc := newDocument(old.YNode(), s.release), s.sending(item)
 	return s.judge(item, doc, func(k kind) Verdict {
 		problems := update(k, oldDoc, doc)
 		if len(problems) == 0 {
@@ -134,7 +135,7 @@ func (s Server) Update(old, item *yaml.RNode) Verdict {
 			return Verdict{Checked: true, Problems: own} // old never became live
 		}
 		if len(own) > 0 { // the rules for an update word some faults in another way
-			own = append(own, update(k, doc, doc)...)
+			own = append(own, update(k, doc, newDocument(item.YNode(), s.release))...)
 		}
 		for i, problem := range problems {
 			if slices.Contains(own, problem) {
@@ -142,6 +143,7 @@ func (s Server) Update(old, item *yaml.RNode) Verdict {
 			}
 			problems[i].Code = finding.RefusedUpdate
 			switch {
+			case s.method != ServerSide:
 			case strings.HasPrefix(problem.Text, "forbidden") && !doc.has(problem.Field) && !oldDoc.has(problem.Field):
 				problems[i].Text += "; the live resource has it by default, and server-side apply keeps it"
 			case strings.HasSuffix(problem.Text, ", not null"):

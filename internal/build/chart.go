@@ -66,6 +66,8 @@ type Values struct {
 	// Layers say where each is written, in rising order. Written is Given less the layers of the kind values.From.
 	Layers  []values.Layer
 	Written values.Map
+	// Secrets are those of the values that come out of a Secret.
+	Secrets []string
 	// Warnings and Faults come from reading them. They count once the chart is loaded, so that fetch gets it anyway.
 	Warnings, Faults []finding.Finding
 }
@@ -104,6 +106,7 @@ func (c Chart) Run(job *Job) error {
 
 // Render runs the templates of a loaded chart, and sets the job's Helm. SourceOf names one of the chart's files.
 func (r Release) Render(job *Job, loaded chart.Chart, sourceOf func(string) finding.Position) (chart.Output, error) {
+	job.Record.NoteSecrets(r.Values.Secrets...)
 	for _, warning := range r.Values.Warnings {
 		job.Record.Warn(warning)
 	}

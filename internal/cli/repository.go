@@ -54,6 +54,10 @@ func openDir(dir string) (*os.Root, error) {
 
 // choose applies --cluster.
 func (f *repoFlags) choose(clusters []model.Cluster) ([]model.Cluster, error) {
+	if f.cluster == "" && f.lookup != nil && len(clusters) > 1 {
+		return nil, usageErrorf("--live reads one cluster, whose Secrets would reach all %d; "+
+			"pick the one that it is with --cluster", len(clusters))
+	}
 	if f.cluster == "" {
 		return clusters, nil
 	}

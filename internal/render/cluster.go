@@ -3,12 +3,14 @@ package render
 import (
 	"path"
 	"slices"
+	"sync"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/build"
 	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/secret"
 	"github.com/strata-krm/strata/internal/source"
 	"github.com/strata-krm/strata/internal/sys/folder"
 )
@@ -28,6 +30,8 @@ type clusterRun struct {
 	finished map[*build.Output]source.Built
 	// redraw has the IDs of the bundles whose random values are to be made up anew.
 	redraw map[string]bool
+	// lookedUp has, as its keys, the items that a chart's lookup has found.
+	lookedUp sync.Map
 }
 
 func (r *Repository) newClusterRun(g group) *clusterRun { return &clusterRun{group: g, repo: r} }
@@ -60,7 +64,17 @@ func (c *clusterRun) render() *Result {
 	}
 	c.narrow()
 	c.result.Err = foldUnfetched(finding.Join(append(c.faults, c.result.Record.Verdict())...), c.unfetched)
+	c.hideSecrets()
 	return &c.result
+}
+
+// hideSecrets takes the values that have come out of Secrets out of all that the result says.
+func (c *clusterRun) hideSecrets() {
+	secrets := c.result.Secrets()
+	c.result.Err = c.result.Record.HideSecrets(c.result.Items(), c.result.Err)
+	for b := range c.bundles {
+		b.Err = secrets.HideInError(b.Err)
+	}
 }
 
 // buildBundles gives the result its bundles, each built through the overlay stage.
@@ -104,6 +118,9 @@ func (c *clusterRun) gather(record *filters.Record) (items []*yaml.RNode) {
 	if c.settled.Settle != nil {
 		c.settled.Settle(record)
 	}
+	for item := range c.lookedUp.Range {
+		record.NoteSecrets(secret.ValuesOf(item.(*yaml.RNode))...)
+	}
 	for _, warning := range c.settled.Warnings {
 		record.Warn(warning)
 	}
@@ -114,6 +131,7 @@ func (c *clusterRun) gather(record *filters.Record) (items []*yaml.RNode) {
 		}
 		if b.output != nil && b.Err != nil {
 			record.Adopt(&filters.Record{Warnings: b.output.Record.Warnings}, nil)
+			record.NoteSecrets(b.output.Record.Secrets(b.output.Items)...)
 		} else if b.output != nil {
 			start := len(record.Changes)
 			for at, item := range record.Adopt(b.output.Record, b.output.Items) {

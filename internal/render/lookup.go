@@ -48,6 +48,7 @@ func (c *clusterRun) lookupIn(last round) func(*source.Bundle) chart.Lookup {
 					cmp.Or(wanted.Name, id.Name) == id.Name &&
 					(id.Namespace == "" || cmp.Or(wanted.Namespace, id.Namespace) == id.Namespace) {
 					seen[id], found = true, append(found, chart.Object{Item: object.Item, Namespace: id.Namespace})
+					c.lookedUp.Store(object.Item, true)
 				}
 			}
 			slices.SortFunc(found, chart.Object.Compare)

@@ -10,6 +10,7 @@ import (
 	"github.com/strata-krm/strata/internal/build/chart"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/model"
+	"github.com/strata-krm/strata/internal/secret"
 	"github.com/strata-krm/strata/internal/source"
 )
 
@@ -48,6 +49,9 @@ func (r *Result) Shown() []*yaml.RNode {
 	}
 	return items
 }
+
+// Secrets returns the values that a report must hide wherever they have landed.
+func (r *Result) Secrets() secret.Set { return secret.Of(r.Record.Secrets(r.Items())...) }
 
 // Role says how the deployer treats one of the Items.
 func (r *Result) Role(item *yaml.RNode) model.Role {

@@ -42,6 +42,9 @@ func Of(values ...string) Set {
 	return Set{sync.OnceValue(func() index { return indexOf(values) })}
 }
 
+// IsEmpty reports whether the set has no values.
+func (s Set) IsEmpty() bool { return s.index == nil }
+
 // Hide returns text with a Mark in place of each secret.
 func (s Set) Hide(text string) string { return s.hideUnless(text, func(string) bool { return false }) }
 

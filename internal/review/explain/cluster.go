@@ -86,7 +86,32 @@ func Cluster(result *render.Result, cluster model.Cluster) ClusterReport {
 	}
 	hidden := hiddenItems(result)
 	report.Layers = layersOf(result.Later, func(change filters.Change) bool { return hidden[change.Item] })
+	report.hideSecrets(result.Secrets())
 	return report
+}
+
+// hideSecrets takes secret values out of the names and paths of the report's effects.
+func (r ClusterReport) hideSecrets(secrets secret.Set) {
+	hide := func(effects []Effect) {
+		for i, effect := range effects {
+			effects[i].Resource = fielddiff.Resource(secrets.HideInID(filters.ID(effect.Resource)))
+			for n, path := range effect.Fields {
+				effect.Fields[n] = secrets.HideInName(path)
+			}
+		}
+	}
+	layers := slices.Clone(r.Layers)
+	for _, b := range r.Bundles {
+		layers = append(layers, b.Layers...)
+		for _, overlay := range b.Overlays {
+			for _, file := range overlay.Files {
+				hide(file.Effects)
+			}
+		}
+	}
+	for _, layer := range layers {
+		hide(layer.Effects)
+	}
 }
 
 // isListed returns a test for the changes that the bundle's Overlays have.

@@ -11,6 +11,7 @@ import (
 	"github.com/strata-krm/strata/internal/kube/nodes"
 	"github.com/strata-krm/strata/internal/report/view"
 	"github.com/strata-krm/strata/internal/review/fielddiff"
+	"github.com/strata-krm/strata/internal/secret"
 )
 
 const noOverrides = "No DaemonSet has node overrides."
@@ -62,6 +63,7 @@ func ruleOfVariant(v *nodes.Variant) Rule { return Rule{v.Layer, fielddiff.Sourc
 
 // Node explains one node.
 func Node(record *filters.Record, node *corev1.Node, showSecrets bool) (NodeReport, error) {
+	show := fielddiff.Describer{ShowSecrets: showSecrets, Secrets: secret.Of(record.Secrets(nil)...)}
 	report := NodeReport{Node: node.Name, Labels: node.Labels, DaemonSets: []Choice{}}
 	families, err := nodes.FamiliesOf(record)
 	if err != nil {
@@ -74,7 +76,7 @@ func Node(record *filters.Record, node *corev1.Node, showSecrets bool) (NodeRepo
 		for _, change := range changesOf(chosen, record) {
 			change.Resource, change.Fields = filters.IDOf(change.Item), fielddiff.Overridden(change)
 			if len(change.Fields) > 0 {
-				choice.Changes = append(choice.Changes, stepOf(change, showSecrets))
+				choice.Changes = append(choice.Changes, stepOf(change, show))
 			}
 		}
 		report.DaemonSets = append(report.DaemonSets, choice)

@@ -60,6 +60,7 @@ func Resource(result *render.Result, wanted filters.ID, showSecrets bool) (Resou
 		changesOf[change.Item], items = append(changesOf[change.Item], i), append(items, change.Item)
 	}
 	var report ResourceReport
+	show := fielddiff.Describer{ShowSecrets: showSecrets, Secrets: result.Secrets()}
 	var known []string
 	for _, item := range items {
 		if seen[item] {
@@ -72,12 +73,12 @@ func Resource(result *render.Result, wanted filters.ID, showSecrets bool) (Resou
 		}
 		tookName := func(i int) bool { return renames(record.Changes[i], wanted.Name) }
 		if id.Name == wanted.Name || slices.ContainsFunc(changesOf[item], tookName) {
-			report.Resources = append(report.Resources, historyOf(item, record, changesOf, showSecrets))
+			report.Resources = append(report.Resources, historyOf(item, record, changesOf, show))
 		}
 	}
 	if len(report.Resources) == 0 {
-		return report,
-			fmt.Errorf("the render has no %s; %s", wanted, structs.Suggest(wanted.Kind+"/"+wanted.Name, known))
+		return report, fmt.Errorf("the render has no %s; %s", wanted,
+			show.Secrets.HideInName(structs.Suggest(wanted.Kind+"/"+wanted.Name, known)))
 	}
 	return report, nil
 }
@@ -100,7 +101,9 @@ func renames(change filters.Change, name string) bool {
 	})
 }
 
-func historyOf(item *yaml.RNode, record *filters.Record, changesOf map[*yaml.RNode][]int, showSecrets bool) History {
+func historyOf(
+	item *yaml.RNode, record *filters.Record, changesOf map[*yaml.RNode][]int, show fielddiff.Describer,
+) History {
 	history := History{Resource: fielddiff.Resource(filters.IDOf(item)), Source: fielddiff.Source(record.Origin(item).Source),
 		Steps: []Step{}}
 	indexes := changesOf[item]
@@ -114,7 +117,7 @@ func historyOf(item *yaml.RNode, record *filters.Record, changesOf map[*yaml.RNo
 	}
 	for _, i := range indexes {
 		change := record.Changes[i]
-		history.Steps = append(history.Steps, stepOf(change, showSecrets))
+		history.Steps = append(history.Steps, stepOf(change, show))
 		if change.Source == record.Origin(item).Source && change.Action != filters.Changed {
 			history.Source = fielddiff.Source{}
 		}
@@ -122,13 +125,12 @@ func historyOf(item *yaml.RNode, record *filters.Record, changesOf map[*yaml.RNo
 	return history
 }
 
-func stepOf(change filters.Change, showSecrets bool) Step {
-	resource := fielddiff.Resource(change.Resource)
+// stepOf describes a change. Show says which secrets are hidden.
+func stepOf(change filters.Change, show fielddiff.Describer) Step {
+	show.Resource, show.Source = fielddiff.Resource(change.Resource), change.Source
 	return Step{
 		Stage: change.Stage, Layer: change.Layer, Action: change.Action, Source: fielddiff.Source(change.Source),
-		Resource: resource,
-		Fields: fielddiff.Describer{Resource: resource, ShowSecrets: showSecrets,
-			Source: change.Source}.Describe(change.Fields),
+		Resource: fielddiff.Resource(show.Secrets.HideInID(change.Resource)), Fields: show.Describe(change.Fields),
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/strata-krm/strata/internal/render"
 	"github.com/strata-krm/strata/internal/report/view"
 	"github.com/strata-krm/strata/internal/review/fielddiff"
+	"github.com/strata-krm/strata/internal/secret"
 	"github.com/strata-krm/strata/internal/yaml/structs"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 	"github.com/strata-krm/strata/internal/yaml/yamlio"
@@ -68,6 +69,10 @@ func Values(result *render.Result, path string, showSecrets bool) (ValuesReport,
 	}
 	var faults []error
 	var known []string
+	var secrets secret.Set
+	if !showSecrets {
+		secrets = result.Secrets()
+	}
 	for b, run := range helmRuns(result) {
 		settings, err := run.Settings()
 		if b.Err == nil { // or it is said already
@@ -81,7 +86,7 @@ func Values(result *render.Result, path string, showSecrets bool) (ValuesReport,
 			steps, _ := setting.Path.Steps() // Trace wrote the path
 			shared := min(len(steps), len(wanted))
 			if slices.Equal(steps[:shared], wanted[:shared]) && (shared == len(wanted) || wanted[shared].InList) {
-				chart.Values = append(chart.Values, valueOf(setting, showSecrets))
+				chart.Values = append(chart.Values, valueOf(setting, showSecrets).without(secrets))
 			}
 			known = append(known, keysOf(steps[:shared]))
 		}
@@ -147,6 +152,20 @@ func (v *Value) hideSecrets() {
 	if v.Hidden {
 		v.Value = nil
 	}
+}
+
+// without hides the secrets that have reached a value in another way than by a layer of their own.
+func (v Value) without(secrets secret.Set) Value {
+	if secrets.IsEmpty() {
+		return v
+	}
+	hide := func(w *Written) { w.Value = tree.Value(secrets.HideInNode(tree.FromValue(w.Value))) }
+	v.Path, v.Template = secrets.HideInName(v.Path), secrets.Hide(v.Template)
+	hide(&v.Written)
+	for i := range v.Beats {
+		hide(&v.Beats[i])
+	}
+	return v
 }
 
 // Print lays the report out: first the values that the repository sets, and then the defaults that it leaves.

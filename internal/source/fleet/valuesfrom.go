@@ -2,12 +2,15 @@ package fleet
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"github.com/strata-krm/strata/internal/build"
 	"github.com/strata-krm/strata/internal/build/values"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/krm/fleetapi"
+	"github.com/strata-krm/strata/internal/kube/manifest"
+	"github.com/strata-krm/strata/internal/secret"
 	"github.com/strata-krm/strata/internal/source"
 	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
@@ -39,8 +42,9 @@ func (a *assignment) withObjects(brought objects) build.Values {
 		return all
 	}
 	all.Layers, all.Warnings, all.Faults = slices.Clip(all.Layers), slices.Clip(all.Warnings), slices.Clip(all.Faults)
+	all.Secrets = slices.Clip(all.Secrets)
 	for _, entry := range a.choice.Resolution.Helm.ValuesFrom {
-		layer, warnings, err := a.readObject(entry, brought)
+		layer, warnings, err := a.readObject(entry, brought, &all.Secrets)
 		all.Given, all.Layers = values.Merge(all.Given, values.Decode(layer.Node)), append(all.Layers, layer)
 		all.Warnings, all.Faults = append(all.Warnings, warnings...), append(all.Faults, finding.Split(err)...)
 	}
@@ -48,9 +52,9 @@ func (a *assignment) withObjects(brought objects) build.Values {
 }
 
 // readObject reads an entry of helm.valuesFrom from another bundle, or else from the clusters file.
-// The bundle's own objects do not count: Fleet reads the values before it installs.
+// The bundle's own objects do not count: Fleet reads the values before it installs. Those of a Secret are added to secrets.
 func (a *assignment) readObject(
-	entry fleetapi.ValuesObject, brought objects,
+	entry fleetapi.ValuesObject, brought objects, secrets *[]string,
 ) (_ values.Layer, warnings []finding.Finding, _ error) {
 	id := finding.ID{Kind: entry.Kind, Namespace: cmp.Or(entry.Namespace, a.described.Namespace), Name: entry.Name}
 	key := cmp.Or(entry.Key, "values.yaml")
@@ -71,8 +75,11 @@ func (a *assignment) readObject(
 	if err != nil {
 		return values.Layer{}, nil, err
 	}
+	if manifest.IsSecret(object.Item) {
+		*secrets = append(*secrets, secret.ValuesIn(text)...)
+	}
 	if node, err = values.Parse(new(yamlio.Budget), []byte(text)); err != nil {
-		return values.Layer{}, nil, object.FaultAt(key, err)
+		return values.Layer{}, nil, object.FaultAt(key, errors.New(secret.Text(err.Error(), *secrets, nil)))
 	}
 	layer, warnings := values.Layer{Node: node, Source: object.Source, Kind: values.From, Owner: id.String()}.Respelled()
 	if isListed {

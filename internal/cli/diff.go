@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -10,17 +11,19 @@ import (
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/model"
-	"github.com/strata-krm/strata/internal/render"
 	"github.com/strata-krm/strata/internal/review/diff"
 )
 
 type diffFlags struct {
 	repoFlags
-	output          outputFlags
-	base, nodesFile string
-	exitCode        bool
-	failOn          []string
+	output            outputFlags
+	base, nodesFile   string
+	exitCode          bool
+	failOn, dataKinds []string
 }
+
+// dataKind matches a kind with its group, or a core kind alone.
+var dataKind = regexp.MustCompile(`^[A-Za-z]\w*(\.[-a-z0-9]+)*$`)
 
 func newDiffCommand() *cobra.Command {
 	var flags diffFlags
@@ -46,12 +49,15 @@ updates, uninstalls, lost data, new findings and restarts.`,
 	flags.register(command)
 	flags.registerRequireSchemas(command)
 	flags.output.register(command, "text, json, markdown for a pull-request comment, or html for a browser", htmlFormat)
-	command.Flags().StringVar(&flags.base, "base", "", "compare DIR with what the git revision `REV` has")
+	command.Flags().StringVar(&flags.base, "base", "",
+		"compare DIR with the merge base of `REV` and HEAD, as a pull request does")
 	command.Flags().StringVar(&flags.nodesFile, "nodes", "",
 		"`FILE` that kubectl get nodes -o yaml printed: count the nodes on which DaemonSets roll")
 	command.Flags().BoolVar(&flags.exitCode, "exit-code", false, "exit 3 if there are differences")
 	command.Flags().StringSliceVar(&flags.failOn, "fail-on", nil,
 		"exit 1 if the report has any `KIND` of "+strings.Join(diff.Gates(), ", "))
+	command.Flags().StringSliceVar(&flags.dataKinds, "data-kinds", nil,
+		"deleting a resource of this `KIND.GROUP` loses data, as it does for a claim")
 	cobra.CheckErr(command.RegisterFlagCompletionFunc("fail-on",
 		cobra.FixedCompletions(diff.Gates(), cobra.ShellCompDirectiveNoFileComp)))
 	return command
@@ -63,11 +69,16 @@ func (f *diffFlags) run(command *cobra.Command, args []string) error {
 			return usageErrorf("--fail-on has no %q; the kinds are %s", gate, strings.Join(diff.Gates(), ", "))
 		}
 	}
+	for _, kind := range f.dataKinds {
+		if !dataKind.MatchString(kind) {
+			return usageErrorf("--data-kinds takes a kind and its API group, as in Cluster.postgresql.cnpg.io, not %q", kind)
+		}
+	}
 	report, err := f.compare(command, args)
 	if report == nil {
 		return f.output.printFailure(command.OutOrStdout(), err)
 	}
-	err = errors.Join(err, report.Gate(f.failOn))
+	err = errors.Join(err, report.Gate(f.failOn, f.exitCode))
 	err = errors.Join(err, f.output.print(command.OutOrStdout(), report))
 	if err == nil && f.exitCode && report.Differs() {
 		return errDifferent
@@ -89,7 +100,9 @@ func (f *diffFlags) compare(command *cobra.Command, args []string) (*diff.Report
 	if err != nil {
 		return nil, err
 	}
-	options := diff.Options{Checker: both.current.flags.newChecker(both.options), ShowSecrets: f.output.showSecrets}
+	options := diff.Options{
+		Checker: both.current.flags.newChecker(both.options), ShowSecrets: f.output.showSecrets, DataKinds: f.dataKinds,
+	}
 	if f.nodesFile != "" {
 		if _, err := f.only(longer(current.Clusters, old.Clusters), ", since --nodes describes one"); err != nil {
 			return nil, err
@@ -101,15 +114,12 @@ func (f *diffFlags) compare(command *cobra.Command, args []string) (*diff.Report
 
 	var warnings warningTally
 	var faults, oldFaults tally
-	old.Rendered = func(result *render.Result, clusters []model.Cluster) {
-		verdict := filters.Messages(result.Record.Verdict()) // the old side's warnings are past, even in strict mode
-		oldFaults.add(slices.DeleteFunc(filters.Messages(result.Err), func(fault filters.Message) bool {
-			return slices.Contains(verdict, fault)
-		}), clusters)
+	old.Rendered = func(_ *filters.Record, found []finding.Finding, clusters []model.Cluster) {
+		oldFaults.add(found, clusters)
 	}
-	current.Rendered = func(result *render.Result, clusters []model.Cluster) {
-		warnings.add(result.Record, clusters)
-		faults.add(filters.Messages(result.Err), clusters)
+	current.Rendered = func(record *filters.Record, found []finding.Finding, clusters []model.Cluster) {
+		warnings.add(record, clusters)
+		faults.add(found, clusters)
 	}
 	report, err := diff.Compare(old, current, options)
 	if err != nil {

@@ -126,8 +126,7 @@ The bundles that render are unchanged
 
 Not compared: cannot be rendered
   ! bundle .  before the change
-error: HEAD:bad/settings.yaml:1: invalid YAML: did not find expected node content
-exit 1
+    HEAD:bad/settings.yaml:1: invalid YAML: did not find expected node content
 $ app --base --output=x
 error: app: --base --output=x: git has no such revision; in a shallow clone, fetch it first
 exit 1

@@ -6,6 +6,8 @@ import "strconv"
 const (
 	// NotRendered: input cannot be rendered, so it cannot be checked. It cannot be accepted.
 	NotRendered = "not-rendered"
+	// NotCompared: diff cannot tell what a part of a change does.
+	NotCompared = "not-compared"
 	// Placeholder: the API server would refuse a value that holds ${, unless a later tool fills it in.
 	Placeholder = "placeholder"
 )

@@ -34,8 +34,6 @@ type Lifecycle struct {
 	// drops it or is removed. The first that has an effect gives the reason for it.
 	Policies []Policy
 
-	// StoresFiles is set if a change to any of the bundle's files updates it, even one that changes no resource.
-	StoresFiles bool
 	// InertOptions are the paths in Bundle.Options whose change starts no update.
 	InertOptions []string
 	// OriginOptions are the paths in Bundle.Options that say where the deployer gets the files that were rendered,

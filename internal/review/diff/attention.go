@@ -34,6 +34,8 @@ func noteKinds() []noteKind {
 		{Kept, "", ""},
 		{Held, "", ""},
 		{Hook, "", ""},
+		{Recreated, "", ""},
+		{Random, "", ""},
 	}
 }
 
@@ -51,6 +53,7 @@ func (r Report) printAttention(page *view.Page) {
 			page.Line(1, view.Alert, "fails", text)
 		}
 	}
+	r.printRemarks(page, view.Alert, "not compared", r.gaps(), true)
 	for _, kind := range noteKinds() {
 		if kind.label != "" {
 			// Whoever must save data needs every name.
@@ -59,6 +62,14 @@ func (r Report) printAttention(page *view.Page) {
 	}
 	r.printFindings(page, r.Findings)
 	r.printRemarks(page, view.Changed, "restarts", r.restarts(), true)
+}
+
+func (r Report) gaps() audiences[remark] {
+	var found audiences[remark]
+	for _, gap := range r.NotCompared {
+		found.add(gap.Clusters, remark{"bundle " + gap.Bundle, gap.Text})
+	}
+	return found
 }
 
 func (r Report) restarts() audiences[remark] {

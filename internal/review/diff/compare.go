@@ -1,7 +1,6 @@
 package diff
 
 import (
-	"cmp"
 	"slices"
 	"sync"
 
@@ -11,7 +10,7 @@ import (
 	"github.com/strata-krm/strata/internal/kube/validate"
 	"github.com/strata-krm/strata/internal/render"
 	"github.com/strata-krm/strata/internal/review/fielddiff"
-	"github.com/strata-krm/strata/internal/yaml/tree"
+	"github.com/strata-krm/strata/internal/secret"
 )
 
 // comparer has what the comparisons of all clusters share.
@@ -30,7 +29,9 @@ type comparison struct {
 	old, current snapshot
 	matches      []match
 	// server stands for the API server after the change.
-	server func() validate.Server
+	server validate.Server
+	// secrets has the values that either side has taken out of a Secret.
+	secrets secret.Set
 }
 
 // outcome is what a comparison found.
@@ -39,6 +40,7 @@ type outcome struct {
 	changes            []Change
 	masked             []Masked
 	findings, warnings []finding.Finding
+	notCompared        []finding.Finding
 	failures           []Failure
 	deployed           []string
 	// realDirs has, by its directory, where each bundle lies that is reached through a link.
@@ -48,164 +50,68 @@ type outcome struct {
 }
 
 func (shared comparer) compare(pair render.Pair) outcome {
-	failures, failed := shared.failuresOf(pair)
-	found := outcome{failures: failures, realDirs: realDirsOf(pair), deployed: deployedIn(pair)}
+	failed := keysOf(failedBundles(pair.Old), failedBundles(pair.New))
 	c := comparison{comparer: shared, pair: pair, cluster: pair.Clusters[0]}
 	var reading sync.WaitGroup
 	reading.Go(func() { c.old = snapshotOf(pair.Old, failed) })
 	c.current = snapshotOf(pair.New, failed)
 	reading.Wait()
-	found.warnings, found.errors = finding.As(finding.Warning, c.current.record.Warnings), otherFaults(pair.New)
-	found.strict = c.current.record.Policy == filters.Strict
-	found.needsClusters = c.cluster.Latest().Name == "" && slices.ContainsFunc(bundlesOf(pair.New), c.isCustomized)
+	c.secrets = secret.Of(append(c.old.record.Secrets(c.old.items()), c.current.record.Secrets(c.current.items())...)...)
+	found := outcome{
+		failures: c.failures(failed), realDirs: realDirsOf(pair), errors: otherFaults(pair.New),
+		warnings: finding.As(finding.Warning, c.current.record.Warnings), strict: c.current.record.Policy == filters.Strict,
+		needsClusters: slices.ContainsFunc(bundlesOf(pair.New), c.needsClusters), deployed: deployedIn(pair),
+	}
 	old, current := c.sides()
+	c.server = current.Server
 	c.reviewNodes(old, current, &found)
 
 	var checking sync.WaitGroup
 	var findings []finding.Finding
-	c.matches = matchEntries(c.old.entries, c.current.entries)
 	checking.Go(func() { findings = newFindings(old, current, failed) })
-	c.server = func() validate.Server { return current.Server }
+	c.matches = matchEntries(c.old.entries, c.current.entries)
+	c.linkInstalls()
 	found.masked = c.maskVarying(failed)
-	linkReleases(c.old.releases, c.current.releases, c.matches)
 	found.changes = c.changes()
 	if c.isLasting() {
-		found.bundles = c.bundleChanges(found.changes)
+		found.bundles = c.bundleChanges()
 	}
+	found.notCompared = c.notCompared(found.failures)
 	checking.Wait()
 	found.findings = c.withoutHidden(c.withoutRandomNames(append(findings, found.findings...)))
+	c.hideSecrets(&found)
 	return found
-}
-
-func (c comparison) isCustomized(b render.Bundle) bool {
-	return len(b.Why(*c.cluster.Latest()).Decisions) > 0
 }
 
 // isLasting reports whether both sides have the cluster.
 // What becomes of one that is dropped is not the repository's to say.
 func (c comparison) isLasting() bool { return c.cluster.Old != nil && c.cluster.New != nil }
 
-func (c comparison) changes() []Change {
-	present, removed := map[filters.ID]*entry{}, map[filters.ID]*entry{}
-	for _, m := range c.matches {
-		if m.current != nil {
-			present[m.current.id] = m.current
-			continue
-		}
-		id := m.old.id
-		removed[withoutHash(id)], removed[withoutNamespace(id)] = m.old, m.old
+// hideSecrets takes secret values out of the names and notes of an outcome. Its fields are described without them.
+func (c comparison) hideSecrets(found *outcome) {
+	if c.ShowSecrets || c.secrets.IsEmpty() {
+		return
 	}
-	var changes []Change
-	labelNotes := c.labelNotes()
-	for _, m := range c.matches {
-		var change Change
-		switch {
-		case cmp.Or(m.current, m.old).in.hidden && cmp.Or(m.old, m.current).in.hidden:
-			continue
-		case m.old == nil:
-			change = c.added(*m.current, present, removed)
-		case m.current == nil:
-			change = c.removed(*m.old)
-		case m.same && !m.changesHands():
-			continue
-		default:
-			change = c.changed(*m.old, *m.current)
-		}
-		if c.isLasting() {
-			c.noteFate(&change, m)
-			change.Notes = append(change.Notes, labelNotes[change.Resource]...)
-		}
-		if change.Action != filters.Changed || change.Rolls || len(change.Fields)+len(change.Notes) > 0 {
-			changes = append(changes, change)
+	inName := func(r fielddiff.Resource) fielddiff.Resource {
+		return fielddiff.Resource(c.secrets.HideInID(filters.ID(r)))
+	}
+	inNotes := func(notes []Note) {
+		for i, note := range notes {
+			notes[i].Text = c.secrets.HideInName(note.Text)
 		}
 	}
-	c.noteUsers(changes, c.current.entries)
-	c.noteMassRestarts(changes)
-	return changes
-}
-
-// withoutNamespace returns an identity that no resource has, and that those of one name in all namespaces share.
-func withoutNamespace(id filters.ID) filters.ID {
-	id.Namespace = "*"
-	return id
-}
-
-func (c comparison) change(action filters.Action, e entry, fields []filters.Field) Change {
-	change := Change{Action: action, Resource: fielddiff.Resource(e.id), Bundle: e.in.dir, CopyOf: e.original.Name}
-	change.Fields = fielddiff.Describer{Resource: change.Resource, ShowSecrets: c.ShowSecrets}.Describe(fields)
-	if !c.ShowSecrets && change.Resource.IsSecret() {
-		change.secrets = fielddiff.Describer{Resource: change.Resource, ShowSecrets: true}.Describe(fields)
+	for i := range found.changes {
+		change := &found.changes[i]
+		change.Resource = inName(change.Resource)
+		change.CopyOf, change.Replaces = c.secrets.HideInName(change.CopyOf), c.secrets.HideInName(change.Replaces)
+		inNotes(change.Notes)
 	}
-	return change
-}
-
-// added compares a new resource with the one that it replaces or was copied from, if there is one.
-func (c comparison) added(e entry, present, removed map[filters.ID]*entry) Change {
-	id := e.id
-	var fields []filters.Field
-	switch stem, original := withoutHash(id), present[e.original]; {
-	case c.cluster.Old == nil: // a new cluster gets everything, and the names say enough
-	case stem != id && removed[stem] != nil:
-		return c.rehashed(*removed[stem], e)
-	case original != nil:
-		fields = slices.DeleteFunc(differences(*original, e), func(field filters.Field) bool {
-			return !slices.Contains(e.overridden, field.Path)
-		})
-	default:
-		fields = contentOf(e)
+	for _, change := range found.bundles {
+		inNotes(change.Notes)
 	}
-	change := c.change(filters.Added, e, fields)
-	change.Nodes = c.countNodes(nil, e.item, false)
-	if old := removed[withoutNamespace(id)]; old != nil {
-		change.relocated = new(c.change(filters.Added, e, differences(*old, e)))
+	for i, m := range found.masked {
+		found.masked[i] = Masked{inName(m.Resource), c.secrets.HideInName(m.Path)}
 	}
-	return change
-}
-
-// contentOf returns the fields of a resource, less those that name it.
-func contentOf(e entry) []filters.Field {
-	var fields []filters.Field
-	for _, field := range fielddiff.Split(filters.Field{New: e.data()}) {
-		if field.Path == "metadata" {
-			fields = append(fields, fielddiff.Split(field)...)
-		} else {
-			fields = append(fields, field)
-		}
-	}
-	return slices.DeleteFunc(fields, func(field filters.Field) bool {
-		return tree.IsNull(field.New) ||
-			slices.Contains([]string{"kind", "metadata.name", "metadata.namespace"}, field.Path)
-	})
-}
-
-func (c comparison) changed(old, current entry) Change {
-	fields := differences(old, current)
-	if old.renders != nil || current.renders != nil {
-		fields = slices.DeleteFunc(fields, func(field filters.Field) bool {
-			return onceAgree(old, current, field.Path)
-		})
-	}
-	change := c.change(filters.Changed, current, fields)
-	change.noteRollout(current.item)
-	change.Nodes = c.countNodes(old.item, current.item, change.Rolls)
-	return change
-}
-
-func (c comparison) removed(e entry) Change {
-	change := c.change(filters.Removed, e, nil)
-	change.Nodes = c.countNodes(e.item, nil, false)
-	if change.CopyOf != "" && isDaemonSet(e.item) && c.isLasting() {
-		change.note(Prune,
-			"must be pruned: until it is deleted, its pods stay beside those of the variant that takes its nodes")
-	}
-	return change
-}
-
-// differences compares as the API server does, to which a null is no field.
-func differences(old, current entry) []filters.Field {
-	return slices.DeleteFunc(filters.FieldsBetween(old.data(), current.data()), func(field filters.Field) bool {
-		return tree.IsNull(field.Old) && tree.IsNull(field.New)
-	})
 }
 
 // deployedIn returns the bundles that the clusters get on either side.

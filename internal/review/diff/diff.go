@@ -3,6 +3,7 @@
 package diff
 
 import (
+	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/filters/backref"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/kube/nodes"
@@ -18,8 +19,8 @@ type Side struct {
 	Clusters   []model.Cluster
 	// Relabel, if it is set, names the side in a fault of its own. Both sides are rendered under one label.
 	Relabel func(finding.Finding) finding.Finding
-	// Rendered, if it is set, sees each result, one at a time.
-	Rendered func(*render.Result, []model.Cluster)
+	// Rendered, if it is set, sees the record of each result and those of its faults that fail the run, one at a time.
+	Rendered func(*filters.Record, []finding.Finding, []model.Cluster)
 }
 
 // Options say what a report holds.
@@ -29,6 +30,8 @@ type Options struct {
 	// Nodes, if it is set, has the nodes of the cluster.
 	Nodes       *nodes.Set
 	ShowSecrets bool
+	// DataKinds are more kinds whose resources hold data, each as Kind.group.
+	DataKinds []string
 }
 
 // Compare renders both sides for their clusters, which it pairs by name.
@@ -45,6 +48,7 @@ func Compare(old, current Side, options Options) (Report, error) {
 		if pair.New != nil {
 			found.findings, found.warnings = pair.New.WithBundles(found.findings), pair.New.WithBundles(found.warnings)
 		}
+		oldFaults, faults := runFaults(pair, found.failures)
 		all.lock.Lock()
 		defer all.lock.Unlock()
 		var names []string
@@ -53,17 +57,17 @@ func Compare(old, current Side, options Options) (Report, error) {
 		}
 		all.add(found, names)
 		before, after := sidesOf(pair.Clusters)
-		old.show(pair.Old, before)
-		current.show(pair.New, after)
+		old.show(pair.Old, oldFaults, before)
+		current.show(pair.New, faults, after)
 	})
 	report := all.report()
 	report.followed = all.followLinks()
 	return report, nil
 }
 
-func (s Side) show(result *render.Result, clusters []model.Cluster) {
+func (s Side) show(result *render.Result, faults []finding.Finding, clusters []model.Cluster) {
 	if s.Rendered != nil && result != nil {
-		s.Rendered(result, clusters)
+		s.Rendered(result.Record, faults, clusters)
 	}
 }
 

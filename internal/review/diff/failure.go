@@ -20,22 +20,25 @@ func failedBundles(result *render.Result) map[string]render.Bundle {
 	return failed
 }
 
-// failuresOf returns the failures to show, without their clusters, and the ID of every bundle that has failed.
-func (c comparer) failuresOf(pair render.Pair) (failures []Failure, failed []string) {
-	before, after := failedBundles(pair.Old), failedBundles(pair.New)
-	failed = keysOf(before, after)
+// failures returns those of the bundles at failed that are to be shown, without their clusters.
+func (c comparison) failures(failed []string) (failures []Failure) {
+	before, after := failedBundles(c.pair.Old), failedBundles(c.pair.New)
 	for _, id := range failed {
 		old, current := before[id], after[id]
-		failure := Failure{Bundle: id, Side: "both", Errors: fielddiff.Messages(current.Err)}
+		failure := Failure{Bundle: id, Side: "both", Errors: fielddiff.Messages(current.Err), old: old, current: current}
 		switch {
 		case old.Hidden || current.Hidden: // the render warns of such a failure
 			continue
 		case old.Err == nil:
 			failure.Side = "new"
 		case current.Err == nil:
+			// What is only missing on this machine is no fault that the change has repaired.
 			failure.Side = "old"
+			failure.Passes = !hasCode(old.Err, finding.NotFetched, finding.EmptySubmodule) ||
+				c.current.record.Accepts(gapIn(old, ""))
 		default:
-			failure.Untouched = render.IsUntouched(old, current)
+			failure.Untouched = render.IsUntouched(old, current) && !c.pair.ChangesFilesOf(old)
+			failure.Passes = failure.Untouched
 		}
 		for _, fault := range finding.Split(old.Err) {
 			if slices.Contains(finding.Split(current.Err), fault) {
@@ -48,7 +51,35 @@ func (c comparer) failuresOf(pair render.Pair) (failures []Failure, failed []str
 		}
 		failures = append(failures, failure)
 	}
-	return failures, failed
+	return failures
+}
+
+// runFaults returns the faults of each side that fail the run.
+func runFaults(pair render.Pair, failures []Failure) (old, current []finding.Finding) {
+	var oldFailing, failing, passing []finding.Finding
+	for _, failure := range failures {
+		if failure.Passes {
+			passing = append(passing, finding.Split(failure.current.Err)...)
+		} else {
+			oldFailing = append(oldFailing, finding.Split(failure.old.Err)...)
+			failing = append(failing, finding.Split(failure.current.Err)...)
+		}
+	}
+	isAmong := func(faults []finding.Finding, fault finding.Finding) bool {
+		return slices.ContainsFunc(faults, func(other finding.Finding) bool {
+			// A result has one fault for all that is not fetched.
+			return other.Error() == fault.Error() || other.Code == finding.NotFetched && fault.Code == other.Code
+		})
+	}
+	if pair.Old != nil {
+		old = slices.DeleteFunc(finding.Split(pair.Old.Err), func(f finding.Finding) bool { return !isAmong(oldFailing, f) })
+	}
+	if pair.New != nil {
+		current = slices.DeleteFunc(finding.Split(pair.New.Err), func(f finding.Finding) bool {
+			return isAmong(passing, f) && !isAmong(failing, f)
+		})
+	}
+	return old, current
 }
 
 // otherFaults returns the faults of a result that are no bundle's, such as the verdict of strict mode.
@@ -56,24 +87,31 @@ func otherFaults(result *render.Result) []string {
 	if result == nil {
 		return nil
 	}
-	faults := fielddiff.Messages(result.Err)
+	own := map[string]bool{}
 	for _, b := range failedBundles(result) {
-		own := fielddiff.Messages(b.Err)
-		faults = slices.DeleteFunc(faults, func(fault string) bool { return slices.Contains(own, fault) })
+		for _, text := range fielddiff.Messages(b.Err) {
+			own[text] = true
+		}
+	}
+	var faults []string
+	for _, fault := range finding.Split(result.Err) {
+		if !own[fault.Error()] && fault.Code != finding.NotFetched {
+			faults = append(faults, fault.Error())
+		}
 	}
 	return faults
 }
 
 func (g *gatherer) failures() []Failure {
 	type place struct {
-		bundle, side string
-		untouched    bool
+		bundle, side      string
+		untouched, passes bool
 	}
 	var places audiences[place]
 	errors := map[place][]string{}
 	for _, o := range g.outcomes {
 		for _, failure := range o.rest.failures {
-			at := place{failure.Bundle, failure.Side, failure.Untouched}
+			at := place{failure.Bundle, failure.Side, failure.Untouched, failure.Passes}
 			places.add(o.clusters, at)
 			errors[at] = append(errors[at], failure.Errors...)
 		}
@@ -82,7 +120,7 @@ func (g *gatherer) failures() []Failure {
 	for _, at := range places.values {
 		slices.Sort(errors[at])
 		failures = append(failures, Failure{
-			Bundle: at.bundle, Side: at.side, Untouched: at.untouched,
+			Bundle: at.bundle, Side: at.side, Untouched: at.untouched, Passes: at.passes,
 			Clusters: places.of(at), Errors: slices.Compact(errors[at]),
 		})
 	}
@@ -112,7 +150,11 @@ func (r Report) printFailures(page *view.Page, untouched bool) {
 		}
 		page.Line(1, view.Alert, "bundle "+failure.Bundle, failure.when(), where)
 		for _, text := range failure.Errors[:min(len(failure.Errors), maxNamed)] {
-			page.Fault(2, text)
+			if failure.Passes { // standard error does not have it
+				page.Line(2, view.Plain, text)
+			} else {
+				page.Fault(2, text)
+			}
 		}
 	}
 }

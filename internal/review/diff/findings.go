@@ -55,7 +55,7 @@ func (c comparison) withoutRandomNames(findings []finding.Finding) []finding.Fin
 func (c comparison) withoutHidden(findings []finding.Finding) []finding.Finding {
 	hidden := map[finding.ID]bool{}
 	for _, m := range c.matches {
-		if m.current != nil && m.current.in.hidden && !m.same {
+		if m.current != nil && m.current.in.Hidden && !m.same {
 			hidden[m.current.id] = true
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/report/view"
 )
 
@@ -23,14 +24,19 @@ func Gates() []string {
 	return append(gates, onRolls, onFinding)
 }
 
-// Gate returns a fault for each of gates that the report has, and adds them to its Errors.
+// Gate returns a fault for each of gates that the report has, and adds them to its Errors. What is not compared
+// is a fault for any gate, and so it is if the caller would otherwise take the sides to be the same.
 // In strict mode, a new finding is a fault too.
-func (r *Report) Gate(gates []string) error {
+func (r *Report) Gate(gates []string, asksIfSame bool) error {
 	var faults []error
 	for _, gate := range Gates() {
 		if found := r.subjectsOf(gate); slices.Contains(gates, gate) && len(found) > 0 {
 			faults = append(faults, fmt.Errorf("--fail-on %s: %s", gate, view.Some(found, maxNamed)))
 		}
+	}
+	if gaps := r.gaps().values; len(gaps) > 0 && (len(gates) > 0 || asksIfSame && !r.Differs()) {
+		faults = append(faults, fmt.Errorf("a part of the change is not compared: %s %s; or give --accept %s",
+			gaps[0].subject, gaps[0].text, finding.NotCompared))
 	}
 	if r.strict && len(r.Findings) > 0 && len(r.Warnings) == 0 { // with warnings, the render has said so
 		faults = append(faults, errors.New("new findings fail the run in strict mode"))

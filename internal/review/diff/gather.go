@@ -43,6 +43,9 @@ func (g *gatherer) add(found outcome, clusters []string) {
 		}),
 	}
 	found.changes, found.bundles = nil, nil
+	for i := range found.failures {
+		found.failures[i].old, found.failures[i].current = render.Bundle{}, render.Bundle{}
+	}
 	added.rest = found
 	g.outcomes = append(g.outcomes, added)
 }
@@ -65,9 +68,7 @@ func intern[T any](known map[string]*T, values []T, contentOf func(T) string) []
 
 // content is the same for two changes only if they do the same.
 func (c Change) content() string {
-	if c.secrets != nil {
-		c.Fields = c.secrets
-	}
+	c.Fields = append(slices.Clip(c.Fields), c.secrets...)
 	if c.relocated != nil {
 		return encoded(c) + c.relocated.content()
 	}
@@ -95,6 +96,7 @@ func (g *gatherer) report() Report {
 		}
 	}
 	findings, warnings := finding.Fold{ByCause: true}, finding.Fold{}
+	var gaps finding.Fold
 	var masked audiences[Masked]
 	var errors audiences[string]
 	for _, o := range g.outcomes {
@@ -107,13 +109,16 @@ func (g *gatherer) report() Report {
 		for _, cluster := range o.clusters {
 			report.Deployed[cluster] = o.rest.deployed
 		}
+		for _, gap := range o.rest.notCompared {
+			gaps.Add(gap, o.clusters...)
+		}
 		masked.add(nil, o.rest.masked...)
 		errors.add(nil, o.rest.errors...)
 		report.Commands = append(report.Commands, o.rest.commands...) // only one cluster has nodes
 		report.strict, report.needsClusters = report.strict || o.rest.strict, report.needsClusters ||
 			o.rest.needsClusters
 	}
-	report.Findings, report.Warnings = findings.List(), warnings.List()
+	report.Findings, report.Warnings, report.NotCompared = findings.List(), warnings.List(), gaps.List()
 	// errors first
 	slices.SortStableFunc(report.Findings, func(a, b finding.Folded) int { return cmp.Compare(a.Severity, b.Severity) })
 	report.Masked, report.Errors = masked.values, errors.values

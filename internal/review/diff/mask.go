@@ -2,20 +2,14 @@ package diff
 
 import (
 	"encoding/base64"
-	"regexp"
 	"slices"
-	"strings"
 
-	"github.com/aymanbagabas/go-udiff/lcs"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/review/fielddiff"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
-
-// varies stands for a value that differs between two renders of one side.
-const varies = "(varies)"
 
 // maskVarying masks what a second render gives differently, in the bundles whose resources differ between the sides.
 // Only that tells a change from a chart's randomness.
@@ -25,8 +19,13 @@ func (c *comparison) maskVarying(failed []string) []Masked {
 	for _, m := range c.matches {
 		for _, e := range []*entry{m.old, m.current} {
 			if !m.same && e != nil {
-				differing[e.in.dir] = true
+				differing[e.in.ID] = true
 			}
+		}
+	}
+	for _, in := range c.current.installs { // both sides may share a build that an upgrade would draw anew
+		if in.Helm.IsRandom() && in.isUpdated() {
+			differing[in.ID] = true
 		}
 	}
 	old, current := c.pair.Again(differing)
@@ -38,7 +37,7 @@ func (c *comparison) maskVarying(failed []string) []Masked {
 	c.matches = matchEntries(c.old.entries, c.current.entries) // a name may be masked
 	var found []Masked
 	for _, m := range c.matches {
-		if m.old != nil && m.current != nil && !m.current.in.hidden {
+		if m.old != nil && m.current != nil && !m.current.in.Hidden {
 			for _, path := range m.current.varyingFields() {
 				found = append(found, Masked{fielddiff.Resource(m.current.id), path})
 			}
@@ -65,7 +64,7 @@ func twins(first, second []entry) []*yaml.RNode {
 	unpaired := map[class][]*yaml.RNode{}
 	for i, k := range secondKeys {
 		if _, paired := firstPlaces[k]; !paired {
-			c := class{second[i].in.dir, k.Kind}
+			c := class{second[i].in.ID, k.Kind}
 			unpaired[c] = append(unpaired[c], second[i].item)
 		}
 	}
@@ -73,7 +72,7 @@ func twins(first, second []entry) []*yaml.RNode {
 	for i, k := range firstKeys {
 		if at, paired := secondPlaces[k]; paired {
 			found[i] = second[at].item
-		} else if c := (class{first[i].in.dir, k.Kind}); len(unpaired[c]) > 0 {
+		} else if c := (class{first[i].in.ID, k.Kind}); len(unpaired[c]) > 0 {
 			found[i], unpaired[c] = unpaired[c][0], unpaired[c][1:]
 		}
 	}
@@ -99,47 +98,25 @@ func masked(resource fielddiff.Resource, path tree.Path, a, b *yaml.Node) *yaml.
 		}
 		return result
 	case fielddiff.IsEncoded(resource, path):
-		return tree.String(base64.StdEncoding.EncodeToString([]byte(maskedText(tree.Text(fielddiff.Decoded(a)),
-			tree.Text(fielddiff.Decoded(b))))))
+		text, other := fielddiff.Decoded(a), fielddiff.Decoded(b)
+		if text == a || other == b { // random bytes are text now and then
+			return tree.String(base64.StdEncoding.EncodeToString([]byte(varies)))
+		}
+		return tree.String(base64.StdEncoding.EncodeToString([]byte(maskedText(text.Value, other.Value))))
+	case tree.IsString(a) && tree.IsString(b):
+		return tree.String(maskedText(a.Value, b.Value))
 	default:
-		return tree.String(maskedText(tree.Text(a), tree.Text(b)))
+		return tree.String(varies)
 	}
 }
 
-var (
-	// Some lines of two random certificates are the same, and which ones is random too.
-	pemBlock = regexp.MustCompile(`(?s)-----BEGIN [A-Z0-9 ]+-----.*?-----END [A-Z0-9 ]+-----`)
-	lineKey  = regexp.MustCompile(`^[^=:]*[=:][ \t]*`)
-)
-
-// maskedText masks only the lines that differ, so that a change elsewhere in a file is still seen.
-func maskedText(a, b string) string {
-	withoutOwnBlocks := func(text, other string) []string {
-		return strings.Split(pemBlock.ReplaceAllStringFunc(text, func(block string) string {
-			if strings.Contains(other, block) {
-				return block
-			}
-			return varies
-		}), "\n")
+// differsByChance reports whether a field's values differ only by where their masked spans happen to end.
+func differsByChance(id filters.ID, field filters.Field) bool {
+	old, current := field.Old, field.New
+	if fielddiff.IsEncoded(fielddiff.Resource(id), tree.Path(field.Path)) {
+		old, current = fielddiff.Decoded(old), fielddiff.Decoded(current)
 	}
-	if !strings.Contains(strings.TrimSuffix(a, "\n"), "\n") {
-		return varies
-	}
-	first, second := withoutOwnBlocks(a, b), withoutOwnBlocks(b, a)
-	var lines []string
-	done := 0
-	for _, hunk := range lcs.DiffLines(first, second) {
-		var hidden []string
-		for i, line := range first[hunk.Start:hunk.End] {
-			key := lineKey.FindString(line)
-			if twin := hunk.ReplStart + i; twin >= hunk.ReplEnd || !strings.HasPrefix(second[twin], key) {
-				key = ""
-			}
-			hidden = append(hidden, key+varies)
-		}
-		lines, done = append(append(lines, first[done:hunk.Start]...), slices.Compact(hidden)...), hunk.End
-	}
-	return strings.Join(append(lines, first[done:]...), "\n")
+	return sameButForChance(tree.Text(old), tree.Text(current))
 }
 
 // varyingFields returns the paths at which the renders of an entry differ.

@@ -28,7 +28,7 @@ func TestAClockThatTicksOnceIsNoChange(t *testing.T) {
 	}
 	ticked := entry{item: at(varies), renders: []*yaml.RNode{at("10:00"), at("10:01")}}
 	for time, want := range map[string]int{"10:00": 0, "10:01": 0, "never": 1} {
-		if change := (comparison{}).changed(ticked, entry{item: at(time), in: &release{}}); len(change.Fields) != want {
+		if change := (comparison{}).changed(ticked, entry{item: at(time), in: &install{}}); len(change.Fields) != want {
 			t.Errorf("beside %s, the changed fields are %v, want %d", time, change.Fields, want)
 		}
 	}

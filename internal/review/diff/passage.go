@@ -70,6 +70,9 @@ func passagesOf(changes []Change) []passage {
 		if changes[i].relocated != nil {
 			changes[i].Fields, changes[i].secrets = changes[i].relocated.Fields, changes[i].relocated.secrets
 		}
+		if changes[i].Brief != nil {
+			changes[i].Fields, changes[i].secrets = changes[i].Brief, nil
+		}
 		parts[i] = changes[i].parts()
 		for _, part := range parts[i] {
 			holders[part] = append(holders[part], i)

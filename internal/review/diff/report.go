@@ -5,6 +5,7 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/render"
 	"github.com/strata-krm/strata/internal/review/fielddiff"
 )
 
@@ -25,6 +26,8 @@ type Report struct {
 	Commands []string  `json:"commands,omitempty"`
 	Masked   []Masked  `json:"masked,omitempty"`
 	Failures []Failure `json:"failures,omitempty"`
+	// NotCompared are the parts of the change whose effect is not known. A gate refuses them.
+	NotCompared []finding.Folded `json:"notCompared,omitempty"`
 	// Errors say why the run fails, apart from its Failures.
 	Errors []string `json:"errors,omitempty"`
 	// Deployed has the bundles that each cluster gets, on either side.
@@ -91,9 +94,11 @@ type Change struct {
 	// Fields then compares those.
 	Replaces string            `json:"replaces,omitempty"`
 	Fields   []fielddiff.Field `json:"fields,omitempty"`
-	Rolls    bool              `json:"rolls,omitempty"`
-	Nodes    *NodeCounts       `json:"nodes,omitempty"`
-	Notes    []Note            `json:"notes,omitempty"`
+	// Brief, for a CRD, is what a page shows in place of Fields.
+	Brief []fielddiff.Field `json:"brief,omitempty"`
+	Rolls bool              `json:"rolls,omitempty"`
+	Nodes *NodeCounts       `json:"nodes,omitempty"`
+	Notes []Note            `json:"notes,omitempty"`
 
 	// secrets is Fields with nothing hidden, so that different values are different changes.
 	secrets []fielddiff.Field
@@ -130,6 +135,8 @@ const (
 	Kept        NoteKind = "kept"         // what the repository drops stays on the cluster
 	Held        NoteKind = "held"         // pods, or a paused bundle, stay as they are
 	Hook        NoteKind = "hook"         // an upgrade runs Helm's hooks
+	Recreated   NoteKind = "recreated"    // the deployer deletes and creates what cannot be updated
+	Random      NoteKind = "random"       // pods restart for a value that is masked
 )
 
 func hasNote(notes []Note, kind NoteKind) bool {
@@ -155,6 +162,11 @@ type Failure struct {
 	Errors   []string `json:"errors"`
 	// Untouched is set if it fails on both sides, and none of its files has changed.
 	Untouched bool `json:"untouched,omitempty"`
+	// Passes is set if it does not fail the run, because the change repairs it, removes it or leaves it untouched.
+	Passes bool `json:"passes,omitempty"`
+
+	// old and current are the bundle on each side on which it fails, until the failure is gathered.
+	old, current render.Bundle
 }
 
 // Differs reports whether any cluster gets something else.

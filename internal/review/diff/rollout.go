@@ -38,17 +38,26 @@ func (c *Change) note(kind NoteKind, format string, args ...any) {
 	c.Notes = append(c.Notes, Note{kind, fmt.Sprintf(format, args...)})
 }
 
-// noteRollout says what Kubernetes does with the change to a workload.
-func (c *Change) noteRollout(item *yaml.RNode) {
-	spec := tree.Get(item.YNode(), "spec")
+// hasRandomTemplate reports whether a workload's pod template differs from one render to the next.
+func (e entry) hasRandomTemplate() bool {
+	return e.renders != nil && isWorkload(e.item) &&
+		slices.ContainsFunc(e.varyingFields(), func(path string) bool { return isAt(path, "spec.template") })
+}
+
+// noteRollout says what Kubernetes does with the update of a workload. Revised is set if its pod template changes.
+func (c *Change) noteRollout(e entry, revised bool) {
+	spec := tree.Get(e.item.YNode(), "spec")
 	switch {
-	case !c.touches("spec.template") || !isWorkload(item):
+	case !isWorkload(e.item) || !revised && !e.hasRandomTemplate():
 	case tree.Text(spec, "updateStrategy", "type") == "OnDelete":
 		c.note(Held, "does not roll: with OnDelete, each pod changes when it is deleted")
 	case tree.Value(tree.Get(spec, "paused")) == true:
 		c.note(Held, "does not roll while it is paused")
 	default:
 		c.Rolls = true
+		if !revised {
+			c.note(Random, "rolls at every update, since its pod template has a random value")
+		}
 	}
 }
 
@@ -57,7 +66,7 @@ func (c comparison) noteUsers(changes []Change, entries []entry) {
 	stores, restarted := map[filters.ID]*Change{}, map[filters.ID]bool{}
 	for i := range changes {
 		change, id := &changes[i], filters.ID(changes[i].Resource)
-		restarted[id] = change.Action == filters.Added || change.Rolls || change.touches("spec.template")
+		restarted[id] = change.Action == filters.Added || change.Rolls || change.has(Held)
 		if isStore(id) && change.Action == filters.Changed &&
 			slices.ContainsFunc([]string{"data", "stringData", "binaryData"}, change.touches) {
 			stores[id] = change
@@ -66,10 +75,7 @@ func (c comparison) noteUsers(changes []Change, entries []entry) {
 	users := map[*Change][]string{}
 	for _, e := range entries {
 		id := e.id
-		// A checksum of a random value restarts the pods on every deployment.
-		inTemplate := func(path string) bool { return isAt(path, "spec.template") }
-		if len(stores) == 0 || !isWorkload(e.item) || restarted[id] ||
-			slices.ContainsFunc(e.varyingFields(), inTemplate) {
+		if len(stores) == 0 || !isWorkload(e.item) || restarted[id] {
 			continue
 		}
 		for _, ref := range c.finder.References(e.item) {

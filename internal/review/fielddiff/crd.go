@@ -14,15 +14,16 @@ import (
 )
 
 // DescribeCRD is Describe for the change between two versions of a CRD, in brief: of each schema, it has the
-// fields that are added, removed and tightened, and no description. Old is nil for a new CRD.
+// fields that are added, removed and tightened, and no description. Of a new CRD, for which old is nil,
+// it has the names of the versions.
 func (d Describer) DescribeCRD(old, current *yaml.Node) []Field {
 	old, oldSchemas := withoutSchemas(old)
 	current, schemas := withoutSchemas(current)
-	fields := filters.FieldsBetween(old, current)
 	if old == nil {
-		fields = Split(filters.Field{Path: "spec", New: tree.Get(current, "spec")})
+		names := strings.Join(slices.Sorted(maps.Keys(schemas)), ", ")
+		return d.Describe([]filters.Field{{Path: "spec.versions", New: tree.String(names)}})
 	}
-	described := d.Describe(fields)
+	described := d.Describe(filters.FieldsBetween(old, current))
 	var versions []string
 	changes := map[string][]Setting{}
 	for _, version := range slices.Sorted(maps.Keys(schemas)) {

@@ -13,7 +13,7 @@ func LifecycleOf(options *yaml.Node, namespace, release string) model.Lifecycle 
 	isSet := func(keys ...string) bool { return tree.Value(tree.Get(options, keys...)) == true }
 	lifecycle := model.Lifecycle{
 		Deployer: "Fleet", Release: namespace + "/" + release, ServerSide: true, Paused: isSet("paused"),
-		Adoption: model.AdoptsOnUpdate, AdoptOption: "helm.takeOwnership", StoresFiles: true,
+		Adoption: model.AdoptsOnUpdate, AdoptOption: "helm.takeOwnership",
 		InertOptions: []string{
 			"labels", "paused", "dependsOn", "rolloutStrategy", "imageScans", "diff", "correctDrift", "gitRepo",
 		},

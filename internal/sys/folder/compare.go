@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"io"
+	"path"
 	"slices"
 )
 
@@ -34,6 +35,30 @@ func (f *Folder) SameChildren(other *Folder, dir string) bool {
 	return err == nil && otherErr == nil && slices.EqualFunc(mine, theirs, func(x, y *Entry) bool {
 		return x.Path == y.Path && x.Real == y.Real && x.IsDir == y.IsDir
 	})
+}
+
+// DiffersBelow reports whether another version of the repository has other files in a directory, at any depth.
+// Only the files and directories for which counts holds are looked at, and no link to a directory is followed.
+func (f *Folder) DiffersBelow(other *Folder, dir string, counts func(*Entry) bool) bool {
+	seen := map[string]bool{}
+	for _, side := range []*Folder{f, other} {
+		top := side.Find(dir)
+		if top == nil || !top.IsDir {
+			continue
+		}
+		children, _ := side.Children(top) // the build that needs them reports a fault
+		for _, child := range children {
+			if seen[child.Path] || !counts(child) || child.IsDir && side.IsOutput(child) {
+				continue
+			}
+			seen[child.Path] = true
+			if isPlainDir := child.IsDir && path.Dir(child.Real) == top.Real; isPlainDir &&
+				f.DiffersBelow(other, child.Path, counts) || !isPlainDir && !f.Same(other, child.Path) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // digestOf returns nil for a file that cannot be read.

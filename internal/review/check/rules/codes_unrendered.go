@@ -10,6 +10,12 @@ func unrenderedCodes() []Rule {
 			"other bundles are",
 		Remedy: "Mend what the message names; it cannot be accepted",
 	}, {
+		Code: finding.NotCompared, Severity: finding.Warning,
+		Varies: "error under `diff --fail-on`, otherwise warning",
+		Doc: "`diff` cannot tell what a part of the change does, as when a GitRepo gets another branch, or " +
+			"customizations have no `--clusters` to match",
+		Remedy: "Give what the message asks for, or review that part in another way and accept it",
+	}, {
 		Code: finding.Placeholder, Severity: finding.Error,
 		Varies: "error in `check`, otherwise warning",
 		Doc:    "The API server would refuse a value that holds `${`: `replicas: ${COUNT}`",

@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -47,16 +48,17 @@ type ControlPlane struct {
 	apiServer *process
 }
 
-// Start starts etcd, the API server, the scheduler, and the DaemonSet and
-// garbage collection controllers. They stop when the test ends.
-func Start(t testing.TB) *ControlPlane {
+// Start starts etcd, the API server, the scheduler, the DaemonSet and garbage
+// collection controllers, and any others that are named. They stop when the test ends.
+func Start(t testing.TB, controllers ...string) *ControlPlane {
 	t.Helper()
+	controllers = append([]string{"daemonset", "garbagecollector"}, controllers...)
 	c := StartAPIServer(t)
 	common := []string{"--kubeconfig", c.Kubeconfig, "--secure-port=0", "--leader-elect=false", "--kube-api-qps=1000",
 		"--kube-api-burst=2000"}
 	for _, p := range []*process{
 		start(t, c.dir, "kube-controller-manager",
-			append([]string{"--controllers=daemonset,garbagecollector"}, common...)...),
+			append([]string{"--controllers=" + strings.Join(controllers, ",")}, common...)...),
 		start(t, c.dir, "kube-scheduler", common...),
 	} {
 		t.Cleanup(func() { p.finish(t) })

@@ -20,15 +20,21 @@ type process struct {
 
 func start(t testing.TB, dir, name string, args ...string) *process {
 	t.Helper()
+	return startWith(t, dir, name, name, nil, args...)
+}
+
+// startWith gives a program only env: no proxy, kubeconfig or cluster of the machine's. Role names its log.
+func startWith(t testing.TB, dir, name, role string, env []string, args ...string) *process {
+	t.Helper()
 	p := &process{
-		command: exec.Command(testkit.Tool(t, name), args...), log: filepath.Join(dir, name+".log"),
+		command: exec.Command(testkit.Tool(t, name), args...), log: filepath.Join(dir, role+".log"),
 		exited: make(chan struct{}),
 	}
 	log, err := os.Create(p.log)
 	must(t, err)
 	defer log.Close()
 	p.command.Dir, p.command.Stdout, p.command.Stderr = dir, log, log
-	p.command.Env = []string{} // no proxy, kubeconfig or cluster of the machine's
+	p.command.Env = append([]string{}, env...)
 	p.command.SysProcAttr = diesWithParent()
 
 	started := make(chan error)

@@ -1,7 +1,9 @@
 package conffile
 
 import (
+	"regexp"
 	"slices"
+	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -16,12 +18,9 @@ func (c *changing) isUntyped(n *yaml.Node) bool {
 // An element of a list is typed like the first old one.
 func (c *changing) typedLike(old, value *yaml.Node, at tree.Path) *yaml.Node {
 	if c.isUntyped(value) && tree.IsScalar(old) && !tree.IsString(old) {
-		typed, wantsBool := tree.Untyped(value.Value), tree.Value(old) == true || tree.Value(old) == false
-		switch {
-		case wantsBool && typed.Tag != yaml.NodeTagBool:
-			c.refuse(value, at, "the file has true or false here, and the cell is neither")
-		case !wantsBool && typed.Tag != yaml.NodeTagInt && typed.Tag != yaml.NodeTagFloat:
-			c.refuse(value, at, "the file has a number here, and the cell is none; write it like 1500 or 0.5")
+		typed, cause := asTypeOf(old, value.Value)
+		if cause != "" {
+			c.refuse(value, at, cause)
 		}
 		return typed
 	}
@@ -40,6 +39,32 @@ func (c *changing) typedLike(old, value *yaml.Node, at tree.Path) *yaml.Node {
 		return value
 	}
 	return &typed
+}
+
+// A spreadsheet writes 65.001 for 65001 in some languages, and 1.23457E+11 for a number that it has rounded.
+var unclearInteger = regexp.MustCompile(`^-?[1-9]\d{0,2}\.\d{3}$|[eE]`)
+
+// asTypeOf reads text as a number or a truth value, like old, or says why it cannot.
+func asTypeOf(old *yaml.Node, text string) (typed *yaml.Node, cause string) {
+	typed = tree.Untyped(text)
+	_, wantsBool := tree.Value(old).(bool)
+	whole, fraction, _ := strings.Cut(text, ".")
+	switch {
+	case wantsBool && typed.Tag != yaml.NodeTagBool:
+		cause = "the file has true or false here, and the cell is neither"
+	case wantsBool:
+	case typed.Tag != yaml.NodeTagInt && typed.Tag != yaml.NodeTagFloat:
+		cause = "the file has a number here, and the cell is none; write it like 1500 or 0.5"
+	case old.ShortTag() == yaml.NodeTagFloat && fraction == "":
+		typed = tree.Untyped(text + ".0")
+	case old.ShortTag() == yaml.NodeTagFloat:
+	case unclearInteger.MatchString(text):
+		cause = "the file has a whole number here, and the cell may be one that a spreadsheet has grouped or rounded; " +
+			"write all its digits, and nothing between them"
+	case strings.Trim(fraction, "0") == "":
+		typed = tree.Untyped(whole)
+	}
+	return typed, cause
 }
 
 // typedForINI lets untyped text stay a bare number or truth value in a file that quotes its strings.

@@ -52,6 +52,7 @@ func (b bench) inventoryUnderKustomize(size int) workload {
 	files["kustomization.yaml"] = "resources: [nova.yaml]\ntransformers: [strata.yaml]\nconfigMapGenerator:\n" +
 		"- {name: hosts, files: [hosts.csv], options: {annotations: {config.kubernetes.io/local-config: 'true'}}}\n"
 	dir := b.write(fmt.Sprint("inventory-kustomize-", size), files)
-	run := command{args: []string{"kustomize", "build", "--enable-alpha-plugins", "--enable-exec", dir}, stdout: dir + ".out"}
+	args := []string{"kustomize", "build", "--enable-alpha-plugins", "--enable-exec", dir}
+	run := command{args: args, stdout: dir + ".out"}
 	return workload{command: run, check: counts(run.stdout, storedFile, 2*size)}
 }

@@ -47,7 +47,8 @@ func (c agentCluster) startKubelets() *kubelets {
 	return &kubelets{c, events, map[string]corev1.Pod{}}
 }
 
-// runUntil goes on until count pods are ready with an image. It returns, by variant, the fewest that were ready meanwhile.
+// runUntil goes on until count pods are ready with an image.
+// It returns, by variant, the fewest that were ready meanwhile.
 func (k *kubelets) runUntil(count int, image string) (fewest map[string]int) {
 	fewest = map[string]int{}
 	for {
@@ -86,7 +87,8 @@ func (k *kubelets) handle(event watch.Event) {
 		k.ready[pod.Name] = *pod
 	default:
 		const running = `{"status": {"phase": "Running", "conditions": [{"type": "Ready", "status": "True"}]}}`
-		_, err = pods.Patch(k.t.Context(), pod.Name, types.StrategicMergePatchType, []byte(running), metav1.PatchOptions{}, "status")
+		_, err = pods.Patch(k.t.Context(), pod.Name, types.StrategicMergePatchType, []byte(running),
+			metav1.PatchOptions{}, "status")
 	}
 	if !apierrors.IsNotFound(err) {
 		k.must(err)
@@ -131,7 +133,8 @@ func TestAnInventoryOf300HostsRollsWithinItsBudget(t *testing.T) {
 	replaceIn(t, filepath.Join(dir, "agent.yaml"), "25%", "10%")
 	k := c.startKubelets()
 	c.kubectl(run(t, dir, "", "strata", "render", "."), "apply", "--filename=-")
-	testkit.Same(t, c.kubectl("", "get", "daemonsets", "--output=name"), "daemonset.apps/agent\ndaemonset.apps/agent-inventory\n")
+	testkit.Same(t, c.kubectl("", "get", "daemonsets", "--output=name"),
+		"daemonset.apps/agent\ndaemonset.apps/agent-inventory\n")
 	k.runUntil(listed+unlisted, "example.com/agent:1")
 
 	replaceIn(t, filepath.Join(dir, "agent.yaml"), "agent:1", "agent:2")
@@ -185,7 +188,8 @@ func TestAnInventoryGivesTheSameUnderEveryHost(t *testing.T) {
 		"spec.source": {"generators: [strata.yaml]\n", "spec:\n", "spec:\n  source: source\n"},
 	} {
 		t.Run("kustomize with "+name, func(t *testing.T) {
-			dir := start(t, map[string]string{"kustomization.yaml": c[0]}, "metadata: {name: nodes}", function, c[1], c[2])
+			dir := start(t, map[string]string{"kustomization.yaml": c[0]},
+				"metadata: {name: nodes}", function, c[1], c[2])
 			if name == "spec.source" {
 				run(t, dir, "", "sh", "-c", "mkdir source && mv router.yaml hosts.csv source")
 			}
@@ -197,7 +201,8 @@ func TestAnInventoryGivesTheSameUnderEveryHost(t *testing.T) {
 	t.Run("a post-renderer's stream", func(t *testing.T) {
 		dir := start(t, nil)
 		stream := run(t, dir, "", "cat", "router.yaml")
-		testkit.Same(t, withoutMetadata(t, run(t, ".", stream, "strata", "render", "-", "--config", filepath.Join(dir, "strata.yaml"))), want)
+		rendered := run(t, ".", stream, "strata", "render", "-", "--config", filepath.Join(dir, "strata.yaml"))
+		testkit.Same(t, withoutMetadata(t, rendered), want)
 	})
 	t.Run("kpt in place", func(t *testing.T) {
 		needKpt(t)
@@ -206,7 +211,8 @@ func TestAnInventoryGivesTheSameUnderEveryHost(t *testing.T) {
 			"Kptfile": "apiVersion: kpt.dev/v1\nkind: Kptfile\nmetadata: {name: router}\n" +
 				"pipeline:\n  mutators:\n  - {exec: strata, configPath: strata.yaml}\n",
 			"hosts.yaml": "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: hosts\n" +
-				"  annotations: {config.kubernetes.io/local-config: 'true'}\ndata:\n  hosts.csv: |\n" + table + "    gone,192.0.2.9,1,\n",
+				"  annotations: {config.kubernetes.io/local-config: 'true'}\ndata:\n  hosts.csv: |\n" +
+				table + "    gone,192.0.2.9,1,\n",
 		}, "hosts.csv", "ConfigMap/hosts/hosts.csv")
 		render := func() string {
 			run(t, dir, "", "kpt", "fn", "render", "--allow-exec")

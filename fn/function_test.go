@@ -171,3 +171,26 @@ func FuzzFunction(f *testing.F) {
 		}
 	})
 }
+
+// `kpt fn source` wraps a file that is a list, and sends it as an item.
+func TestAnInventoryMayComeAmongTheItems(t *testing.T) {
+	items, err := fn.Function{}.Process(testkit.Items(t, `
+bareSeqNodeWrappingKey: [{name: n1, mode: edge}]
+metadata: {annotations: {config.kubernetes.io/path: app/hosts.yaml}}
+---
+apiVersion: strata.krm/v1alpha1
+kind: Strata
+metadata: {name: nodes, annotations: {config.kubernetes.io/path: app/strata.yaml}}
+spec: {nodeOverrides: {agent: {inventory: {from: hosts.yaml, each: {env: {MODE: "{{ .Host.mode }}"}}}}}}
+---
+apiVersion: apps/v1
+kind: DaemonSet
+metadata: {name: agent, annotations: {config.kubernetes.io/path: app/agent.yaml}}
+spec: {template: {spec: {containers: [{name: main}]}}}
+`), nil, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	containers := tree.Get(items[len(items)-1].YNode(), "spec", "template", "spec", "containers")
+	testkit.Same(t, tree.JSON(containers), `[{"env":[{"name":"MODE","value":"edge"}],"name":"main"}]`)
+}

@@ -17,7 +17,8 @@ func (x *Index) Mentions(f *Finder, referrer, target *yaml.RNode) []string {
 		return nil
 	}
 	var paths []string
-	for _, c := range clue.Find(referrer, clue.BuiltIn, func(name string) bool { return slices.Contains(names, name) }) {
+	isSought := func(name string) bool { return slices.Contains(names, name) }
+	for _, c := range clue.Find(referrer, clue.BuiltIn, isSought) {
 		meansTarget := c.Subject.Fits(e.id.Kind) || c.Subject.Open && !x.isNameOfOtherKind(c.Name, e.class)
 		isKnown := func(ref Reference) bool { return ref.Node == c.Node }
 		if meansTarget && (c.Namespace == "" || c.Namespace == e.id.Namespace || e.id.Namespace == "" && !c.Doubtful) &&

@@ -49,8 +49,9 @@ func (d podDraw) source(volume string) corev1.VolumeProjection {
 	var items []corev1.KeyToPath
 	for _, key := range rapid.SliceOfN(rapid.SampledFrom(keysOfStores()[name]), 0, 3).Draw(d.T, "items") {
 		dir := rapid.SampledFrom([]string{"", "dir/", "$(PART)/"}).Draw(d.T, "dir")
-		items = append(items, corev1.KeyToPath{Key: key, Path: fmt.Sprint(dir, "f", len(d.paths[volume])), Mode: d.mode()})
-		d.paths[volume] = append(d.paths[volume], items[len(items)-1].Path, strings.TrimSuffix(dir, "/"))
+		path := fmt.Sprint(dir, "f", len(d.paths[volume]))
+		items = append(items, corev1.KeyToPath{Key: key, Path: path, Mode: d.mode()})
+		d.paths[volume] = append(d.paths[volume], path, strings.TrimSuffix(dir, "/"))
 	}
 	if len(items) == 0 {
 		d.paths[volume] = append(d.paths[volume], keysOfStores()[name]...)
@@ -59,14 +60,16 @@ func (d podDraw) source(volume string) corev1.VolumeProjection {
 	if name == "s" {
 		return corev1.VolumeProjection{Secret: &corev1.SecretProjection{LocalObjectReference: reference, Items: items}}
 	}
-	return corev1.VolumeProjection{ConfigMap: &corev1.ConfigMapProjection{LocalObjectReference: reference, Items: items}}
+	configMap := &corev1.ConfigMapProjection{LocalObjectReference: reference, Items: items}
+	return corev1.VolumeProjection{ConfigMap: configMap}
 }
 
 func (d podDraw) volume(name string) corev1.Volume {
 	v, first := corev1.Volume{Name: name}, d.source(name)
 	switch {
 	case rapid.Bool().Draw(d.T, "projected"):
-		v.Projected = &corev1.ProjectedVolumeSource{DefaultMode: d.mode(), Sources: []corev1.VolumeProjection{first, d.source(name)}}
+		sources := []corev1.VolumeProjection{first, d.source(name)}
+		v.Projected = &corev1.ProjectedVolumeSource{DefaultMode: d.mode(), Sources: sources}
 		if d.seldom("token") {
 			v.Projected.Sources = append(v.Projected.Sources,
 				corev1.VolumeProjection{ServiceAccountToken: &corev1.ServiceAccountTokenProjection{Path: "token"}})
@@ -75,7 +78,8 @@ func (d podDraw) volume(name string) corev1.Volume {
 		v.Secret = &corev1.SecretVolumeSource{SecretName: "s", Items: first.Secret.Items, DefaultMode: d.mode()}
 	default:
 		v.ConfigMap = &corev1.ConfigMapVolumeSource{
-			LocalObjectReference: first.ConfigMap.LocalObjectReference, Items: first.ConfigMap.Items, DefaultMode: d.mode(),
+			LocalObjectReference: first.ConfigMap.LocalObjectReference, Items: first.ConfigMap.Items,
+			DefaultMode: d.mode(),
 		}
 	}
 	return v
@@ -84,7 +88,8 @@ func (d podDraw) volume(name string) corev1.Volume {
 func (d podDraw) container(name string, volumes []corev1.Volume) corev1.Container {
 	c := corev1.Container{Name: name, Env: []corev1.EnvVar{{Name: "PART", Value: "dir"}}}
 	for i := range rapid.IntRange(1, 3).Draw(d.T, "mounts") {
-		mount := corev1.VolumeMount{Name: rapid.SampledFrom(volumes).Draw(d.T, "volume").Name, MountPath: fmt.Sprint("/m", i)}
+		volume := rapid.SampledFrom(volumes).Draw(d.T, "volume")
+		mount := corev1.VolumeMount{Name: volume.Name, MountPath: fmt.Sprint("/m", i)}
 		switch {
 		case d.seldom("expression"):
 			mount.SubPathExpr = "$(PART)"
@@ -119,7 +124,9 @@ func (d podDraw) daemonSet() string {
 	pod.Containers = []corev1.Container{d.container("main", pod.Volumes), d.container("side", pod.Volumes)}
 	if terms := rapid.SliceOfN(rapid.Custom(drawTerm), 0, 2).Draw(d.T, "terms"); len(terms) > 0 {
 		required := &corev1.NodeSelector{NodeSelectorTerms: terms}
-		pod.Affinity = &corev1.Affinity{NodeAffinity: &corev1.NodeAffinity{RequiredDuringSchedulingIgnoredDuringExecution: required}}
+		pod.Affinity = &corev1.Affinity{
+			NodeAffinity: &corev1.NodeAffinity{RequiredDuringSchedulingIgnoredDuringExecution: required},
+		}
 	}
 	text, err := json.Marshal(base)
 	if err != nil {
@@ -179,7 +186,8 @@ func TestEachNodeOfAnInventorySeesExactlyItsOwnFiles(t *testing.T) {
 			table += name + "," + strings.Join(rows[name], ",") + "\n"
 		}
 		config := fmt.Sprintf(`nodeOverrides: {agent: {stack: %t, inventory: {from: hosts.csv, each: {%s}},
-			labels: [{name: pool, label: {key: rack, values: [a]}, conf: {%s: pool}}], hosts: [{name: b, conf: {%[3]s: host}}]}}`,
+			labels: [{name: pool, label: {key: rack, values: [a]}, conf: {%s: pool}}],
+			hosts: [{name: b, conf: {%[3]s: host}}]}}`,
 			rapid.Bool().Draw(t, "stack"), each, ofLabel)
 		if steady {
 			config = strings.Replace(config, "stack:", "steadyLabel: "+steadyLabel+", stack:", 1)
@@ -191,7 +199,8 @@ func TestEachNodeOfAnInventorySeesExactlyItsOwnFiles(t *testing.T) {
 			want := clusterOf(t, testkit.Items(t, input))
 			pods, got := want.podsOn(node), after.podsOn(node)
 			if len(got) != len(pods) {
-				t.Fatalf("%s %v has %d pods, want %d:\n%s", node.Name, node.Labels, len(got), len(pods), testkit.Text(t, items))
+				t.Fatalf("%s %v has %d pods, want %d:\n%s",
+					node.Name, node.Labels, len(got), len(pods), testkit.Text(t, items))
 			}
 			if len(pods) == 0 {
 				continue

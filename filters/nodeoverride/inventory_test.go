@@ -70,7 +70,8 @@ func TestEqualFilesAreStoredOnce(t *testing.T) {
 	table := tableOf(300, func(i int) string { return fmt.Sprint("content-", i%3) })
 	for entry, daemonSets := range map[string]int{"": 1, `, env: {NODE: "{{ .Host.name }}"}`: 300} {
 		items, record := mustRun(t, each(`conf: {a: "{{ .Host.x }}"}`+entry), table, daemonSet("agent")+configMap)
-		if stored := strings.Count(testkit.Text(t, items), "content-"); stored != 3 || len(sharedIn(record)) != daemonSets {
+		stored := strings.Count(testkit.Text(t, items), "content-")
+		if stored != 3 || len(sharedIn(record)) != daemonSets {
 			t.Errorf("%d files are stored for %d DaemonSets, want 3 for %d", stored, len(sharedIn(record)), daemonSets)
 		}
 	}
@@ -123,6 +124,17 @@ func TestALargeGroupIsSplitAndEachObjectFitsAnAnnotation(t *testing.T) {
 	}
 }
 
+func TestANewRowLeavesMostStoresAsTheyAre(t *testing.T) {
+	table := tableOf(200, func(i int) string { return fmt.Sprint(i, strings.Repeat("x", 10_000)) })
+	before, _ := mustRun(t, each(`conf: {a: "{{ .Host.x }}"}`), table, daemonSet("agent")+configMap)
+	after, _ := mustRun(t, each(`conf: {a: "{{ .Host.x }}"}`), table+"n0001a,"+strings.Repeat("y", 10_000),
+		daemonSet("agent")+configMap)
+	added := slices.DeleteFunc(namesOf(after), func(name string) bool { return slices.Contains(namesOf(before), name) })
+	if len(before) < 10 || len(added) > 3 {
+		t.Errorf("the new stores are %v, beside %v", added, namesOf(before))
+	}
+}
+
 func TestACellStaysTextAndTakesTheTypeThatItReplaces(t *testing.T) {
 	const cell = `a", "b": [1] #c`
 	for _, c := range []struct{ file, old, change, cell, want string }{
@@ -147,8 +159,10 @@ func TestACellStaysTextAndTakesTheTypeThatItReplaces(t *testing.T) {
 		{"f.ini", "[s]\nk = 1\n", `{s: {k: X}}`, "a\n[t]", "hosts.csv:2: DaemonSet/agent"},
 		{"f.conf", "a = \"v\"\nk = false\n", `{k: X}`, "true", "a = \"v\"\nk = true\n"},
 	} {
-		store := fmt.Sprintf("---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: etc}, data: {%s: %q}}", c.file, c.old)
-		items, _, err := runWith(t, each("conf: {"+c.file+": "+strings.Replace(c.change, "X", `"{{ .Host.x }}"`, 1)+"}"),
+		store := fmt.Sprintf("---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: etc}, data: {%s: %q}}",
+			c.file, c.old)
+		change := strings.Replace(c.change, "X", `"{{ .Host.x }}"`, 1)
+		items, _, err := runWith(t, each("conf: {"+c.file+": "+change+"}"),
 			"name,x\nn1,\""+strings.ReplaceAll(c.cell, `"`, `""`)+`"`, daemonSet("agent")+store)
 		if err != nil {
 			testkit.Refused(t, err, c.want)

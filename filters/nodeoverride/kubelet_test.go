@@ -79,7 +79,8 @@ func (c cluster) payloadOf(source corev1.VolumeProjection, mode *int32) (files p
 	mode = cmp.Or(mode, new(corev1.ProjectedVolumeSourceDefaultMode))
 	switch {
 	case source.ConfigMap != nil:
-		files, err = configmap.MakePayload(source.ConfigMap.Items, c.configMaps[source.ConfigMap.Name], mode, nil, false)
+		files, err = configmap.MakePayload(
+			source.ConfigMap.Items, c.configMaps[source.ConfigMap.Name], mode, nil, false)
 	case source.Secret != nil:
 		files, err = secret.MakePayload(source.Secret.Items, c.secrets[source.Secret.Name], mode, nil, false)
 	default:
@@ -95,7 +96,8 @@ const token = "<token>"
 func (c cluster) filesOf(v corev1.Volume) payload {
 	switch {
 	case v.ConfigMap != nil:
-		source := corev1.ConfigMapProjection{LocalObjectReference: v.ConfigMap.LocalObjectReference, Items: v.ConfigMap.Items}
+		source := corev1.ConfigMapProjection{Items: v.ConfigMap.Items}
+		source.Name = v.ConfigMap.Name
 		return c.payloadOf(corev1.VolumeProjection{ConfigMap: &source}, v.ConfigMap.DefaultMode)
 	case v.Secret != nil:
 		source := corev1.SecretProjection{Items: v.Secret.Items}

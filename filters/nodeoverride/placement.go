@@ -36,7 +36,8 @@ func (p placement) alternatives() []alternative {
 			all = append(all, alternative{labels, p.fields})
 		}
 		for _, name := range p.names {
-			all = append(all, alternative{labels, []filters.Requirement{{Key: nameField, Operator: opIn, Values: []string{name}}}})
+			named := filters.Requirement{Key: nameField, Operator: opIn, Values: []string{name}}
+			all = append(all, alternative{labels, []filters.Requirement{named}})
 		}
 	}
 	return all
@@ -91,11 +92,11 @@ func (p placement) confine(daemonSet *yaml.Node) error {
 			copies = append(copies, tree.Detached(own))
 		}
 		for n, copied := range copies {
-			expressions := nodesOf(alternatives[n].labels...)
+			expressions, fields := nodesOf(alternatives[n].labels...), nodesOf(alternatives[n].fields...)
 			if err := appendTo(copied, path.Index(i), "matchExpressions", expressions...); err != nil {
 				return err
 			}
-			if err := appendTo(copied, path.Index(i), "matchFields", nodesOf(alternatives[n].fields...)...); err != nil {
+			if err := appendTo(copied, path.Index(i), "matchFields", fields...); err != nil {
 				return err
 			}
 		}

@@ -186,7 +186,8 @@ func (f *family) checkExclusions(key string, groups []*group) error {
 		if all += size; size > maxBytes || all > maxBytesInAll {
 			whole := f.overrides.inventoryRule(key)
 			return whole.errorf(whole.path, "the default and each label variant list every row in each term of their "+
-				"node affinity, and so one would be past the limit of %s, or all past %s; use fewer rows, terms or labels",
+				"node affinity, and so one would be past the limit of %s, or all past %s; "+
+				"use fewer rows, terms or labels",
 				yamlio.SpellSize(maxBytes), yamlio.SpellSize(maxBytesInAll))
 		}
 	}

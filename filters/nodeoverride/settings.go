@@ -39,9 +39,11 @@ func (r *rule) validateSettings() error {
 	for name, value := range tree.Pairs(r.args) {
 		field := r.path.Key("args").Key(name.Value)
 		if !container.IsFlag(name.Value) && !strings.Contains(name.Value, "{{") {
-			faults = append(faults, tree.Errorf(name, field, "must be a flag with its dashes and no value, such as --iface"))
+			faults = append(faults,
+				tree.Errorf(name, field, "must be a flag with its dashes and no value, such as --iface"))
 		}
-		if tree.IsMap(value) || slices.ContainsFunc(tree.Items(value), func(n *yaml.Node) bool { return !tree.IsScalar(n) }) {
+		isNoValue := func(n *yaml.Node) bool { return !tree.IsScalar(n) }
+		if tree.IsMap(value) || slices.ContainsFunc(tree.Items(value), isNoValue) {
 			faults = append(faults, tree.Errorf(name, field, "must be a single value, a list of them, or null"))
 		}
 	}
@@ -85,7 +87,8 @@ func (d *draft) applySettings(r *rule) (idle []finding.Finding, err error) {
 	for name, value := range tree.Pairs(r.args) {
 		field := r.path.Key("args").Key(name.Value)
 		d.warnOfSpelling(name, value, field)
-		if r.isUntyped(value) && container.IsSwitch(c, name.Value) && tree.Untyped(value.Value).Tag == yaml.NodeTagBool {
+		if r.isUntyped(value) && container.IsSwitch(c, name.Value) &&
+			tree.Untyped(value.Value).Tag == yaml.NodeTagBool {
 			value = tree.Untyped(value.Value)
 		}
 		note(name, field, container.SetFlag(c, name.Value, value), path.Key("command"), path.Key("args"))

@@ -143,7 +143,8 @@ func (s sharing) mountByNode(daemonSet *yaml.Node, nodes []string, files [][]nod
 			volumes.Content[i] = byNode
 			continue
 		}
-		free := freeName(volumes.Content, strings.TrimRight(name[:min(len(name), maxName-len("-nodes-00"))], "-")+"-nodes", "-")
+		stem := strings.TrimRight(name[:min(len(name), maxName-len("-nodes-00"))], "-")
+		free := freeName(volumes.Content, stem+"-nodes", "-")
 		for _, named := range append(moves[name], byNode) {
 			setText(named, "name", free)
 		}
@@ -164,7 +165,8 @@ func addNodeName(container *yaml.Node) string {
 // freeName returns name, with a number if an element of a list has it.
 func freeName(list []*yaml.Node, name, separator string) string {
 	free := name
-	for n := 2; slices.ContainsFunc(list, func(other *yaml.Node) bool { return tree.Text(other, "name") == free }); n++ {
+	hasIt := func(other *yaml.Node) bool { return tree.Text(other, "name") == free }
+	for n := 2; slices.ContainsFunc(list, hasIt); n++ {
 		free = name + separator + strconv.Itoa(n)
 	}
 	return free

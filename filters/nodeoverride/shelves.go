@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"errors"
+	"hash/crc32"
 	"strconv"
 	"unicode/utf8"
 
@@ -30,7 +31,6 @@ type shelf struct {
 	original *store
 	position int // among the group's shelves
 	number   int // among those of its original, from 1
-	size     int
 	// namesNodes is set if one of its keys does.
 	namesNodes bool
 }
@@ -38,9 +38,7 @@ type shelf struct {
 // shelves holds each distinct text of each store once.
 type shelves struct {
 	all    []*shelf
-	last   map[*yaml.RNode]*shelf // by their original
 	places map[storedText]shelfPlace
-	keys   map[storedText]bool
 }
 
 type storedText struct {
@@ -53,10 +51,38 @@ type shelfPlace struct {
 	key   string
 }
 
+// keyedText is a text with the key that it gets, and as a store spells it.
+type keyedText struct {
+	nodeFile
+	newKey, field, spelled string
+}
+
 func (s *shelves) placeOf(f nodeFile) shelfPlace { return s.places[storedText{f.store.item, f.text}] }
 
-// shelve adds the shelves of a group. A file that differs is kept under the name of the first node that has it.
+// shelve adds the shelves of a group.
 func (s sharing) shelve(id string) (*shelves, error) {
+	for _, m := range s.members {
+		for _, e := range m.edits {
+			if m.own[e.file] {
+				s.warnOfOriginal(e.file.store.item, "")
+			}
+		}
+	}
+	all := &shelves{places: map[storedText]shelfPlace{}}
+	for _, texts := range s.distinctTexts() {
+		for number := 1; len(texts) > 0; number++ {
+			texts = all.fill(texts, number)
+		}
+	}
+	var faults []error
+	for _, shelf := range all.all {
+		faults = append(faults, s.addShelf(shelf, id))
+	}
+	return all, errors.Join(faults...)
+}
+
+// distinctTexts returns those of each store. A file that differs is kept under the name of the first node that has it.
+func (s sharing) distinctTexts() [][]keyedText {
 	first, differs := map[storedText]string{}, map[storedText]bool{} // by the file's key
 	for _, files := range s.files {
 		for _, f := range files {
@@ -68,55 +94,66 @@ func (s sharing) shelve(id string) (*shelves, error) {
 			}
 		}
 	}
-	all := &shelves{last: map[*yaml.RNode]*shelf{}, places: map[storedText]shelfPlace{}, keys: map[storedText]bool{}}
+	var all [][]keyedText
+	position, known, taken := map[*yaml.RNode]int{}, map[storedText]bool{}, map[storedText]bool{}
 	for i, files := range s.files {
 		for _, f := range files {
-			key := f.key
-			if differs[storedText{f.store.item, f.key}] {
-				key = s.members[i].rule().host + "_" + key
+			store, text := f.store.item, keyedText{f, f.key, f.store.plain, f.text}
+			if known[storedText{store, f.text}] {
+				continue
 			}
-			all.put(f, key)
+			if differs[storedText{store, f.key}] {
+				text.newKey = s.members[i].rule().host + "_" + f.key
+			}
+			const maxKey = validation.DNS1123SubdomainMaxLength
+			for n := len(taken); len(text.newKey) > maxKey || taken[storedText{store, text.newKey}]; n++ {
+				text.newKey = "file-" + strconv.Itoa(n)
+			}
+			if f.encoded || !utf8.ValidString(f.text) {
+				text.field, text.spelled = f.store.encoded, base64.StdEncoding.EncodeToString([]byte(f.text))
+			}
+			if _, has := position[store]; !has {
+				position[store], all = len(all), append(all, nil)
+			}
+			known[storedText{store, f.text}], taken[storedText{store, text.newKey}] = true, true
+			all[position[store]] = append(all[position[store]], text)
 		}
 	}
-	for _, m := range s.members {
-		for _, e := range m.edits {
-			if m.own[e.file] {
-				s.warnOfOriginal(e.file.store.item, "")
-			}
-		}
-	}
-	var faults []error
-	for _, shelf := range all.all {
-		faults = append(faults, s.addShelf(shelf, id))
-	}
-	return all, errors.Join(faults...)
+	return all
 }
 
-func (s *shelves) put(f nodeFile, key string) {
-	original := f.store.item
-	if s.placeOf(f).shelf != nil {
-		return
+// fill adds a shelf with the first of one store's texts, and returns the others.
+func (s *shelves) fill(texts []keyedText, number int) []keyedText {
+	original := texts[0].store
+	into := &shelf{item: emptyCopy(original), original: original, position: len(s.all), number: number}
+	end := endOfShelf(texts, maxObjectBytes-len(tree.JSON(into.item.YNode())))
+	for _, text := range texts[:end] {
+		data, _ := tree.Ensure(into.item.YNode(), text.field) // emptyCopy has none of another shape
+		data.Content = append(data.Content, tree.String(text.newKey), tree.String(text.spelled))
+		into.namesNodes = into.namesNodes || text.newKey != text.key
+		s.places[storedText{original.item, text.text}] = shelfPlace{into, text.newKey}
 	}
-	for n := len(s.places); len(key) > validation.DNS1123SubdomainMaxLength || s.keys[storedText{original, key}]; n++ {
-		key = "file-" + strconv.Itoa(n)
-	}
-	field, text := f.store.plain, f.text
-	if f.encoded || !utf8.ValidString(text) {
-		field, text = f.store.encoded, base64.StdEncoding.EncodeToString([]byte(text))
-	}
-	spelled, _ := json.Marshal(map[string]string{key: text}) // strings always can be
-	into := s.last[original]
-	if into == nil || into.size+len(spelled) > maxObjectBytes {
-		next := &shelf{item: emptyCopy(f.store), original: f.store, position: len(s.all), number: 1}
-		if next.size = len(tree.JSON(next.item.YNode())); into != nil {
-			next.number = into.number + 1
+	s.all = append(s.all, into)
+	return texts[end:]
+}
+
+// endOfShelf cuts texts before the key with the least checksum in the last third of those that fit. A new row then
+// mostly leaves the cut where it was, and does not push a file on through every later shelf.
+func endOfShelf(texts []keyedText, room int) int {
+	for i, text := range texts {
+		spelled, _ := json.Marshal(map[string]string{text.newKey: text.spelled}) // strings always can be
+		if room -= len(spelled); room >= 0 || i == 0 {
+			continue
 		}
-		into, s.last[original], s.all = next, next, append(s.all, next)
+		end := i
+		for at := i - i/3; at < i; at++ {
+			if crc32.ChecksumIEEE([]byte(texts[at].newKey)) < crc32.ChecksumIEEE([]byte(texts[end].newKey)) {
+				end = at
+			}
+		}
+		return end
 	}
-	data, _ := tree.Ensure(into.item.YNode(), field) // emptyCopy has none of another shape
-	data.Content = append(data.Content, tree.String(key), tree.String(text))
-	into.size, into.namesNodes = into.size+len(spelled), into.namesNodes || key != f.key
-	s.places[storedText{original, f.text}], s.keys[storedText{original, key}] = shelfPlace{into, key}, true
+	return len(texts)
 }
 
 // emptyCopy has no type, since a Secret's type asks for certain keys.

@@ -72,9 +72,10 @@ func (s *store) with(key string) *store {
 // isKnown reports whether the input has the texts that a volume with these items will get. A store
 // that lacks them is filled in by a controller, or is decrypted on its way to the cluster.
 func (s *store) isKnown(items []*yaml.Node, optional bool) bool {
+	isLacking := func(item *yaml.Node) bool { return s.byKey[tree.Text(item, "key")] == nil }
 	return len(s.files) > 0 && tree.Get(s.item.YNode(), "sops") == nil &&
 		!slices.ContainsFunc(s.files, func(f *file) bool { return f.original != nil && f.original.fault != nil }) &&
-		(optional || !slices.ContainsFunc(items, func(item *yaml.Node) bool { return s.byKey[tree.Text(item, "key")] == nil }))
+		(optional || !slices.ContainsFunc(items, isLacking))
 }
 
 // names returns what may stand before a key of the store: Kind/name and Kind/namespace/name.

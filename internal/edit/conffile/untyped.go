@@ -59,8 +59,8 @@ func asTypeOf(old *yaml.Node, text string) (typed *yaml.Node, cause string) {
 		typed = tree.Untyped(text + ".0")
 	case old.ShortTag() == yaml.NodeTagFloat:
 	case unclearInteger.MatchString(text):
-		cause = "the file has a whole number here, and the cell may be one that a spreadsheet has grouped or rounded; " +
-			"write all its digits, and nothing between them"
+		cause = "the file has a whole number here, and the cell may be one that a spreadsheet " +
+			"has grouped or rounded; write all its digits, and nothing between them"
 	case strings.Trim(fraction, "0") == "":
 		typed = tree.Untyped(whole)
 	}

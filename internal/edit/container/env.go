@@ -18,7 +18,8 @@ import (
 // ErrAbsent says that a null has found nothing to remove.
 var ErrAbsent = errors.New("null removes nothing")
 
-// Pick returns the container or init container of a name or, for "", the pod's only container, with its path in the spec.
+// Pick returns the container or init container of a name or, for "", the pod's only container,
+// with its path in the spec.
 func Pick(podSpec *yaml.Node, name string) (*yaml.Node, tree.Path, error) {
 	var names []string
 	for _, list := range []string{"containers", "initContainers"} {
@@ -32,7 +33,8 @@ func Pick(podSpec *yaml.Node, name string) (*yaml.Node, tree.Path, error) {
 		}
 	}
 	if name == "" {
-		return nil, "", fmt.Errorf("is missing; say which container env and args are for: %s", strings.Join(names, ", "))
+		return nil, "", fmt.Errorf(
+			"is missing; say which container env and args are for: %s", strings.Join(names, ", "))
 	}
 	return nil, "", fmt.Errorf("the pod has no container %q; %s", name, finding.NamesOf(names).Hint(name))
 }

@@ -45,7 +45,8 @@ func SetFlag(c *yaml.Node, name string, value *yaml.Node) error {
 	place, doubt := occurrence{isBare: true}, error(nil)
 	switch {
 	case len(found) == 0 && isScript(words):
-		return fmt.Errorf("the container runs a shell's script, which a new %s would not reach; use env or a patch", name)
+		return fmt.Errorf(
+			"the container runs a shell's script, which a new %s would not reach; use env or a patch", name)
 	case len(found) == 0 && tree.IsNull(value):
 		return ErrAbsent
 	case len(found) == 0:
@@ -57,7 +58,7 @@ func SetFlag(c *yaml.Node, name string, value *yaml.Node) error {
 		place = found[0]
 	}
 	if tree.IsNull(value) && place.end-place.at == 2 && mayStandAlone.MatchString(words[place.at+1].Value) &&
-		slices.ContainsFunc(words, func(n *yaml.Node) bool { return startsFlag.MatchString(n.Value) && strings.Contains(n.Value, "=") }) {
+		slices.ContainsFunc(words, holdsItsValue) {
 		doubt = ErrUnsure
 	}
 	var lists [2][]*yaml.Node // command and args
@@ -162,4 +163,8 @@ func spell(name string, value *yaml.Node, like occurrence) []*yaml.Node {
 // isBool leaves out yes and on, which a flag takes as they are spelled.
 func isBool(value *yaml.Node) bool {
 	return tree.IsScalar(value) && value.ShortTag() == yaml.NodeTagBool
+}
+
+func holdsItsValue(word *yaml.Node) bool {
+	return startsFlag.MatchString(word.Value) && strings.Contains(word.Value, "=")
 }

@@ -24,7 +24,8 @@ var (
 
 // fill returns the node that a row makes of the slot. What the template prints stays text to whoever reads that.
 func (s slot) fill(row Row) (*yaml.Node, origin, error) {
-	if cell := row.cells[columnOf(s.cell)]; cell != nil && row.typed && !s.isKey && !s.isFileText() && !tree.IsString(cell) {
+	cell := row.cells[columnOf(s.cell)]
+	if cell != nil && row.typed && !s.isKey && !s.isFileText() && !tree.IsString(cell) {
 		return s.typedCell(cell), origin{}, nil
 	}
 	pieces, err := s.run(row)
@@ -73,7 +74,7 @@ func (s slot) escaped(value string) string {
 	case s.isPointer:
 		return strings.NewReplacer("~", "~0", "/", "~1").Replace(value)
 	case s.isExpanded():
-		return expandable.ReplaceAllStringFunc(value, func(found string) string { return strings.ReplaceAll(found, "$", "$$") })
+		return expandable.ReplaceAllStringFunc(value, strings.NewReplacer("$", "$$").Replace)
 	default:
 		return value
 	}

@@ -23,7 +23,8 @@ func readList(text []byte) (table, error) {
 	var t table
 	for _, document := range documents {
 		if !tree.IsList(document) {
-			return t, faultAt(document.Line, "an inventory is a list with a map for each node, not %s", tree.Shape(document))
+			return t, faultAt(document.Line,
+				"an inventory is a list with a map for each node, not %s", tree.Shape(document))
 		}
 		for _, item := range document.Content {
 			if err := t.addMap(item); err != nil {

@@ -47,7 +47,8 @@ func (p place) inList() place {
 
 // endsIn reports whether the last keys, less the indexes of lists, are these.
 func (p place) endsIn(keys ...string) bool {
-	own := slices.DeleteFunc(slices.Clone(p.keys), func(key string) bool { return strings.Trim(key, "-0123456789") == "" })
+	isIndex := func(key string) bool { return strings.Trim(key, anyIndex+"0123456789") == "" }
+	own := slices.DeleteFunc(slices.Clone(p.keys), isIndex)
 	return len(own) >= len(keys) && slices.Equal(own[len(own)-len(keys):], keys)
 }
 

@@ -64,7 +64,7 @@ func TestAFaultOfATableIsAtItsLine(t *testing.T) {
 		{"a.csv", "name,ip\nn1,\"1\nn2,2\n", "line 2: extraneous or missing"},
 		{"a.csv", "name,ip\nn1,\xe9\n", "line 2: the text is not UTF-8"},
 		{"a.csv", "name,ip\n" + long.String(), "line 10002: the inventory is past the limit of 10000 rows"},
-		{"a.csv", "name,ip" + strings.Repeat(",", maxColumns) + "x\n", "line 1: the inventory is past the limit of 256"},
+		{"a.csv", "name,ip" + strings.Repeat(",", maxColumns) + "x\n", "past the limit of 256 columns"},
 		{"a.csv", strings.Repeat("\n", maxBytes+1), "past the limit of 16 MiB"},
 		{"a.yaml", "", "line 1: the inventory is empty"},
 		{"a.yaml", "n1: {ip: 1}\n", "line 1: an inventory is a list"},

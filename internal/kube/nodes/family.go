@@ -149,8 +149,7 @@ func (f *Family) choose(matching []*filters.Entry, steady bool) Choice {
 // selectedBy returns the nodes that an entry asks for, whether or not it wins them.
 func (s *Set) selectedBy(entry *filters.Entry) []*corev1.Node {
 	if entry.Host != "" && len(entry.Requirements) == 0 {
-		return slices.DeleteFunc([]*corev1.Node{s.Named(entry.Host)},
-			func(node *corev1.Node) bool { return node == nil })
+		return s.onlyNamed(entry.Host)
 	}
 	var term corev1.NodeSelectorTerm
 	for _, r := range entry.Requirements {

@@ -47,6 +47,13 @@ func (s *Set) All() []*corev1.Node { return s.all }
 // Named returns the node of that name, or nil.
 func (s *Set) Named(name string) *corev1.Node { return s.byName[name] }
 
+func (s *Set) onlyNamed(name string) []*corev1.Node {
+	if node := s.Named(name); node != nil {
+		return []*corev1.Node{node}
+	}
+	return nil
+}
+
 // Labelled returns the nodes on which a label has one of values.
 func (s *Set) Labelled(key string, values []string) []*corev1.Node {
 	var found []*corev1.Node

@@ -121,7 +121,7 @@ func (s *Set) matching(term corev1.NodeSelectorTerm) []*corev1.Node {
 func (s *Set) narrowest(term corev1.NodeSelectorTerm) []*corev1.Node {
 	for _, requirement := range term.MatchFields {
 		if requirement.Operator == corev1.NodeSelectorOpIn && len(requirement.Values) == 1 {
-			return those([]*corev1.Node{s.Named(requirement.Values[0])}, func(node *corev1.Node) bool { return node != nil })
+			return s.onlyNamed(requirement.Values[0])
 		}
 	}
 	// Overrides add their own requirement after the base's, and it is mostly the narrowest.

@@ -13,7 +13,8 @@ import (
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
-// Without a cluster's nodes, a percentage is taken of no fewer pods than this, so that a few hosts raise no false alarm.
+// Without a cluster's nodes, a percentage is taken of no fewer pods than this,
+// so that a few hosts raise no false alarm.
 const assumedPods = 100
 
 // Side is the result of a run, before or after a change.
@@ -125,7 +126,8 @@ func compareFamilies(old, current *Family, given *Set, rolls func(filters.ID) bo
 // unavailable returns how many of its pods a DaemonSet may stop in a rolling update. With maxSurge, that is none.
 func unavailable(daemonSet *yaml.RNode, pods int) int {
 	text := tree.Text(daemonSet.YNode(), "spec", "updateStrategy", "rollingUpdate", "maxUnavailable")
-	count, _ := intstr.GetScaledValueFromIntOrPercent(new(intstr.Parse(cmp.Or(text, "1"))), pods, true) // a bad one is 0
+	written := intstr.Parse(cmp.Or(text, "1"))
+	count, _ := intstr.GetScaledValueFromIntOrPercent(&written, pods, true) // a bad one is 0
 	return count
 }
 

@@ -63,8 +63,9 @@ func Originals(items []*yaml.RNode) map[*yaml.RNode][]*yaml.RNode {
 	for key, copies := range stores {
 		for cut := range len(key.name) {
 			if key.name[cut] == '-' && endings[name{namespace: key.namespace, name: key.name[cut:]}] {
+				named := stores[name{key.kind, key.namespace, key.name[:cut]}]
 				for _, copied := range copies {
-					originals[copied] = append(originals[copied], stores[name{key.kind, key.namespace, key.name[:cut]}]...)
+					originals[copied] = append(originals[copied], named...)
 				}
 			}
 		}

@@ -85,9 +85,8 @@ func (f Function) Process(
 	if underKustomize {
 		return j.run(items, j.prepare, j.applyOverlays, j.addSource, j.transform, j.dropInputs)
 	}
-	mark := func(items []*yaml.RNode) ([]*yaml.RNode, error) { return j.history.Mark(items) }
 	return j.run(items, j.prepare, j.undo, j.applyOverlays, j.addSource, j.transform, j.returnInputs, j.placeItems,
-		mark)
+		j.markHistory)
 }
 
 func readEnvironmentConfig(text string, record *filters.Record) ([]*yaml.RNode, error) {

@@ -17,8 +17,6 @@ func renderInPlace(dir string) error {
 
 func TestInPlace(t *testing.T) { inplace.Run(t, "testdata/in-place.yaml", renderInPlace) }
 
-func TestARunInPlaceEqualsAFreshOne(t *testing.T) { inplace.Property(t, renderInPlace, nil) }
-
 // testdata/stored holds packages as releases left them. Never edit one: add another when the format grows.
 func TestStoredPackagesStillOpen(t *testing.T) {
 	packages, _ := filepath.Glob("testdata/stored/*")

@@ -18,7 +18,8 @@ import (
 
 // Pipeline runs Strata's stages on plain resources: overlays, templates, conf, node
 // overrides and renames. It is a kio.Filter. It uses the configs and overlay
-// files that are among the items, and does not return them.
+// files that are among the items, and does not return them. What those configs did to the items
+// in place, it takes back first.
 type Pipeline struct {
 	// Configs are used beside those among the items.
 	Configs []*yaml.RNode
@@ -47,7 +48,8 @@ type Checker func(resources []*yaml.RNode, record *filters.Record, whole bool) e
 // Filter runs all stages. With filters.ErrWarnings, and no other error, it returns the whole result too.
 func (p Pipeline) Filter(items []*yaml.RNode) ([]*yaml.RNode, error) {
 	j := newJob(p)
-	return j.run(items, j.prepare, j.applyOverlays, j.transform, j.dropInputs)
+	return j.run(items, j.prepare, j.readHistory(undo.View{}), j.applyOverlays, j.transform, j.checkHistory,
+		j.dropInputs)
 }
 
 // AfterOverlays runs the stages after the first, for a caller that has applied overlays itself.
@@ -57,7 +59,7 @@ func (p Pipeline) AfterOverlays(items []*yaml.RNode) ([]*yaml.RNode, error) {
 		placePatchedNodes(j.Record, j.Record.Changes)
 		return items, j.load(j.findConfigs(items))
 	}
-	return j.run(items, load, j.transform, j.dropInputs)
+	return j.run(items, load, j.readHistory(undo.View{AfterOverlays: true}), j.transform, j.checkHistory, j.dropInputs)
 }
 
 // job is the state of one run.
@@ -66,7 +68,7 @@ type job struct {
 	renderSource SourceRenderer
 	// onlyGivenStrata leaves the Strata documents among the items to the host, which runs them in turn.
 	onlyGivenStrata bool
-	// history is nil unless the host may send the output back.
+	// history is nil unless the host may send the output back, or the items have been rendered in place.
 	history *undo.History
 
 	configs []*config
@@ -113,21 +115,6 @@ func (j *job) run(items []*yaml.RNode, steps ...kio.FilterFunc) ([]*yaml.RNode, 
 
 func (j *job) installation() backref.Installation {
 	return backref.Installation{Namespace: j.Namespace, Definitions: j.Definitions}
-}
-
-// undo takes back what an earlier run of the same configs did.
-func (j *job) undo(items []*yaml.RNode) (_ []*yaml.RNode, err error) {
-	var run undo.Run
-	for _, c := range j.configs {
-		run.Configs = append(run.Configs, c.id)
-		if c.given != nil && IsConfig(c.item) {
-			run.Via, run.ViaHasPath = c.id, j.Record.Origin(c.given).Path != ""
-		}
-	}
-	j.history, items, err = undo.Start(run, items, j.Record)
-	// An overlay adds its configs again.
-	j.configs = slices.DeleteFunc(j.configs, func(c *config) bool { return c.given == nil && !j.history.Has(c.item) })
-	return items, err
 }
 
 // addSource adds the resources of spec.source, as if they lay in the directory of the config, and

@@ -38,6 +38,8 @@ func readLayout(dir string) layout {
 		plain = plain && entry.Type().IsRegular() && !onlyForRender.MatchString(name)
 		text, err := os.ReadFile(filepath.Join(dir, name))
 		files[name] = string(text)
+		// Only the function takes back the work of a config that it does not see. inplace_test.go has the rest.
+		plain = plain && !strings.Contains(files[name], host.Applied)
 		return err
 	})
 	if err != nil || !plain {

@@ -10,6 +10,8 @@ const (
 	Respelled = "respelled"
 	// NoBreakSpace: a no-break space after a colon makes a key and its value one text.
 	NoBreakSpace = "no-break-space"
+	// KptFunction: a Kptfile lists a function, or gives Strata arguments or selectors, that only kpt would use.
+	KptFunction = "kpt-function"
 	// EmptySubmodule: a git submodule in a bundle is not initialised, so its files are missing.
 	EmptySubmodule = "empty-submodule"
 )

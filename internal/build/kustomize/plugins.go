@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 
 	"sigs.k8s.io/kustomize/api/konfig"
@@ -144,9 +143,6 @@ func (d *disk) vetBuiltin(config *yaml.Node, isRemote bool) error {
 	return errors.Join(faults...)
 }
 
-// strataProgram matches the path of Strata's binary, and the name of its image.
-var strataProgram = regexp.MustCompile(`(^|/)strata(\.exe|[:@][^/]*)?$`)
-
 // vetFunction makes a config of Strata's start the relay, whatever it names, and refuses any other.
 func (d *disk) vetFunction(config *yaml.RNode, source filters.Source) error {
 	node, id := config.YNode(), filters.IDOf(config)
@@ -158,7 +154,7 @@ func (d *disk) vetFunction(config *yaml.RNode, source filters.Source) error {
 	if function != nil {
 		program = cmp.Or(function.Container.Image, function.Exec.Path)
 	}
-	switch isOurs := host.IsStrata(config) || strataProgram.MatchString(program); {
+	switch isOurs := host.IsStrata(config) || host.IsStrataProgram(program); {
 	case !isOurs && program == "":
 		return source.At(node.Line).Messagef(id, "",
 			"is a plugin of %s, and only kustomize's own and Strata run here", manifest.APIVersion(config))

@@ -1,6 +1,8 @@
 package host
 
 import (
+	"regexp"
+
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/internal/kube/manifest"
@@ -13,6 +15,11 @@ const (
 	ManagedKind      = "ManagedResource"
 	RenderAnnotation = "strata.krm/render"
 )
+
+var strataProgram = regexp.MustCompile(`(^|/)strata(\.exe|[:@][^/]*)?$`)
+
+// IsStrataProgram reports whether program is the path of Strata's binary, or the name of its image.
+func IsStrataProgram(program string) bool { return strataProgram.MatchString(program) }
 
 // IsStrata reports whether item is in Strata's own API group, of whatever kind and version.
 func IsStrata(item *yaml.RNode) bool {

@@ -1,15 +1,20 @@
 package host
 
 import (
+	"cmp"
 	"path"
 	"path/filepath"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
+
+// Kptfile is the name of the file that makes a directory a kpt package.
+const Kptfile = "Kptfile"
 
 // IsKptFile reports whether item is one of kpt's own: a Kptfile or a ResourceGroup.
 func IsKptFile(item *yaml.RNode) bool {
@@ -46,6 +51,31 @@ func MutatorConfigs(kptfile *yaml.RNode) []string {
 		}
 	}
 	return paths
+}
+
+// PassedOver returns a warning for each function of a Kptfile whose work a run without kpt leaves undone.
+// holdsConfig says whether a path from the Kptfile's directory is that of a config.
+func PassedOver(kptfile *yaml.Node, holdsConfig func(path string) bool) (warnings []finding.Finding) {
+	for _, list := range []string{"mutators", "validators"} {
+		for i, function := range tree.Items(kptfile, "pipeline", list) {
+			program, _, _ := strings.Cut(cmp.Or(tree.Text(function, "image"), tree.Text(function, "exec")), " ")
+			config := tree.Text(function, "configPath")
+			warn := func(text string) {
+				warning := tree.Errorf(function, tree.Keys("pipeline", list).Index(i), "%s", text)
+				warnings = append(warnings, warning.WithCode(finding.KptFunction))
+			}
+			switch isOurs := config != "" && holdsConfig(config); {
+			case !isOurs && !IsStrataProgram(program):
+				warn("the function " + program + " is not run, so the result may differ from kpt's; " +
+					"pipe `kpt fn render -o stdout` to `strata check -` to see that")
+			case !isOurs && (config != "" || !tree.IsNull(tree.Get(function, "configMap"))):
+				warn("these arguments are not read; put them in a Strata config, or give them as flags")
+			case len(tree.Items(function, "selectors"))+len(tree.Items(function, "exclude")) > 0:
+				warn("the config reaches all in its scope here, since selectors and exclude are not read")
+			}
+		}
+	}
+	return warnings
 }
 
 // DropHeader removes the comment above a copy of a resource. kpt does not send a comment that a blank line parts

@@ -5,7 +5,6 @@ package undo
 import (
 	"cmp"
 	"errors"
-	"path"
 	"slices"
 	"strings"
 
@@ -32,8 +31,9 @@ const (
 // A nil History notes nothing. Paths in its entries are relative to
 // the root of this run, and in the annotations to each item's own package.
 type History struct {
-	record   *filters.Record
-	packages map[string]bool
+	record *filters.Record
+	// packageOf returns the directory that the paths in an item's annotation start from.
+	packageOf func(*yaml.RNode) string
 	// via is the functionConfig, or "" if the run takes its configs from the items.
 	via     string
 	entries map[*yaml.RNode][]Entry
@@ -43,8 +43,8 @@ type History struct {
 	done map[string]bool
 	// outdated reports whether a config is run now, or no longer exists.
 	outdated func(id string) bool
-	// lost holds the items that a template replaced and that cannot be restored.
-	lost map[*yaml.RNode]bool
+	// lost holds the items that a template replaced and that cannot be restored, with that template's entry.
+	lost map[*yaml.RNode]*Entry
 
 	// regenerated holds the configs whose results of an earlier run have been taken out.
 	regenerated map[string]bool
@@ -94,7 +94,7 @@ func (h *History) NoteGenerated(config string, item *yaml.RNode) {
 
 // Has reports whether item is left once the earlier run is taken back.
 func (h *History) Has(item *yaml.RNode) bool {
-	return slices.Contains(h.files[h.record.Origin(item).Path], item)
+	return h == nil || slices.Contains(h.files[h.record.Origin(item).Path], item)
 }
 
 // HadResults reports whether an earlier run of config had made items.
@@ -135,7 +135,7 @@ func (h *History) NoteChanges(config string, changes []filters.Change) {
 }
 
 func (h *History) textToKeep(change filters.Change) string {
-	if manifest.IsSecret(change.From) || h.lost[change.Item] || len(h.standing[change.Item]) > 0 {
+	if manifest.IsSecret(change.From) || h.lost[change.Item] != nil || len(h.standing[change.Item]) > 0 {
 		return ""
 	}
 	was := yaml.NewRNode(tree.Clone(change.From.YNode()))
@@ -154,8 +154,18 @@ func (h *History) Mark(items []*yaml.RNode) ([]*yaml.RNode, error) {
 	return items, errors.Join(faults...)
 }
 
-func (h *History) mark(item *yaml.RNode) error {
-	if h.lost[item] {
+// Check stands in for Mark in a run that writes nothing back. It refuses the same items.
+func (h *History) Check(items []*yaml.RNode) ([]*yaml.RNode, error) {
+	var faults []error
+	for i := 0; h != nil && i < len(items); i++ {
+		faults = append(faults, h.checkRedone(items[i]))
+	}
+	return items, errors.Join(faults...)
+}
+
+// checkRedone refuses an item that has a change which cannot be taken back, and which this run did not ask for.
+func (h *History) checkRedone(item *yaml.RNode) error {
+	if h.lost[item] != nil {
 		return h.record.Messagef(item, "",
 			"a template replaced this resource in an earlier run and no longer does, and what it held was not kept, "+
 				"or is out of date; %s",
@@ -164,23 +174,18 @@ func (h *History) mark(item *yaml.RNode) error {
 	if len(h.standing[item]) > 0 {
 		return h.record.Messagef(item, "", confStands, "it no longer names the resource")
 	}
+	return nil
+}
+
+func (h *History) mark(item *yaml.RNode) error {
 	entries := h.entries[item]
-	if len(entries) == 0 {
-		return nil
+	if err := h.checkRedone(item); err != nil || len(entries) == 0 {
+		return err
 	}
 	if dir := h.packageOf(item); dir != "." {
 		entries = rebased(entries, func(file string) string { return host.Relative(dir, file) })
 	}
 	return h.record.Locate(item, putEntries(item, entries))
-}
-
-// packageOf returns the directory of the innermost kpt package that holds item.
-func (h *History) packageOf(item *yaml.RNode) string {
-	dir := path.Dir(h.record.Origin(item).Path)
-	for !h.packages[dir] && path.Dir(dir) != dir {
-		dir = path.Dir(dir)
-	}
-	return dir
 }
 
 // rebased returns entries with each path in them moved.

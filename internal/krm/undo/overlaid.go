@@ -8,12 +8,12 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/filters/overlay"
+	"github.com/strata-krm/strata/internal/krm/fleetapi"
 	"github.com/strata-krm/strata/internal/krm/host"
 	"github.com/strata-krm/strata/internal/krm/selection"
 	"github.com/strata-krm/strata/internal/yaml/tree"
@@ -71,19 +71,25 @@ func (h *History) CheckOverlays(choice selection.Choice, filter *overlay.Filter)
 	return errors.Join(faults...)
 }
 
-// digestOfOverlays covers all that decides what the overlay stage does.
+// digestOfOverlays covers all that decides what the overlay stage does. A file of the package counts as the
+// documents that a host would send for it, and an inline file as its text.
 func digestOfOverlays(choice selection.Choice, files map[string]overlay.File) string {
 	hash := sha256.New()
 	fmt.Fprintf(hash, "%t %q %q\n", choice.Key.Deploy, choice.Key.Namespace, choice.Key.DefaultNamespace)
-	names := slices.Sorted(maps.Keys(files))
+	inline := choice.Bundle.Inline
+	all := maps.Clone(files)
+	maps.Copy(all, inline)
+	names := slices.Sorted(maps.Keys(all))
 	for _, selected := range choice.Overlays {
 		prefix := path.Join("overlays", selected.Name.Name) + "/"
 		fmt.Fprintf(hash, "%q\n", prefix)
-		for _, name := range names {
-			if strings.HasPrefix(name, prefix) {
-				fmt.Fprintf(hash, "%q %q\n", name, files[name].Text)
-				for _, document := range files[name].Documents {
-					fmt.Fprintln(hash, tree.JSON(host.AsWritten(tree.Clone(document.YNode()))))
+		for _, name := range fleetapi.NamesBelow(names, prefix) {
+			if file, isInline := inline[name]; isInline {
+				fmt.Fprintf(hash, "%q %q\n", name, file.Text)
+			} else if documents := documentsOf(files[name]); len(documents) > 0 {
+				fmt.Fprintf(hash, "%q \"\"\n", name)
+				for _, document := range documents {
+					fmt.Fprintln(hash, tree.JSON(document))
 				}
 			}
 		}

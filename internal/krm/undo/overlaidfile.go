@@ -59,15 +59,23 @@ func (f overlaidFile) with(name string, isPatch bool, layer overlay.File) overla
 	} else {
 		f.replaced, f.patches, f.superseded = true, nil, append(f.superseded, f.patches...)
 	}
-	documents, _ := yamlio.Parse(layer.Text)
-	for _, document := range layer.Documents {
-		documents = append(documents, tree.Clone(document.YNode()))
-	}
-	for _, document := range documents {
+	for _, document := range documentsOf(layer) {
 		stated := tree.Text(document, "metadata", "name")
-		f.documents[stated] = append(f.documents[stated], host.AsWritten(document))
+		f.documents[stated] = append(f.documents[stated], document)
 	}
 	return f
+}
+
+// documentsOf returns copies of the documents of an overlay's file, as they are written.
+func documentsOf(file overlay.File) []*yaml.Node {
+	documents, _ := yamlio.Parse(file.Text)
+	for _, document := range file.Documents {
+		documents = append(documents, tree.Clone(document.YNode()))
+	}
+	for i, document := range documents {
+		documents[i] = host.AsWritten(document)
+	}
+	return documents
 }
 
 // documentsFor returns the documents that may mean item. In a file of one resource, all do.

@@ -1,6 +1,7 @@
 package undo
 
 import (
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 
 // turn is the place of this run among the functions that the host runs on the package.
 type turn struct {
+	record   *filters.Record
 	via      string
 	packages map[string]bool
 	// inPipeline is set if the host runs every config of the package in turn, as `kpt fn render` and
@@ -27,7 +29,8 @@ type turn struct {
 
 func turnOf(run Run, items []*yaml.RNode, record *filters.Record) turn {
 	t := turn{
-		via: run.Via, packages: map[string]bool{".": true}, running: map[string]bool{}, existing: map[string]bool{},
+		record: record, via: run.Via, packages: map[string]bool{".": true},
+		running: map[string]bool{}, existing: map[string]bool{},
 	}
 	for _, dir := range host.PackageDirs(items) {
 		t.packages[dir], t.inPipeline = true, true
@@ -37,8 +40,8 @@ func turnOf(run Run, items []*yaml.RNode, record *filters.Record) turn {
 		switch file := record.Origin(item).Path; {
 		case host.IsConfig(item) || host.IsConfigMap(item):
 			t.existing[IDOf(file, item)] = true
-		case host.IsKptFile(item) && path.Base(file) == "Kptfile":
-			if t.packages[path.Dir(file)] = true; file == "Kptfile" {
+		case host.IsKptFile(item) && path.Base(file) == host.Kptfile:
+			if t.packages[path.Dir(file)] = true; file == host.Kptfile {
 				mutators = host.MutatorConfigs(item)
 			}
 		}
@@ -57,6 +60,31 @@ func turnOf(run Run, items []*yaml.RNode, record *filters.Record) turn {
 		t.existing = nil
 	}
 	return t
+}
+
+// packageOf returns the directory of the innermost kpt package that holds item.
+func (t turn) packageOf(item *yaml.RNode) (dir string) {
+	for dir = range dirsAbove(t.record.Origin(item).Path) {
+		if t.packages[dir] {
+			break
+		}
+	}
+	return dir
+}
+
+// dirsAbove yields the directories that hold file, from the innermost to the top.
+func dirsAbove(file string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		dir := path.Dir(file)
+		for yield(dir) && path.Dir(dir) != dir {
+			dir = path.Dir(dir)
+		}
+	}
+}
+
+func (t turn) locate(item *yaml.RNode, entries []Entry) []Entry {
+	dir := t.packageOf(item)
+	return rebased(entries, func(file string) string { return path.Join(dir, file) })
 }
 
 // redoes reports whether this run, or one that the host starts after it, does the work of entry again.

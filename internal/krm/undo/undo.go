@@ -2,7 +2,6 @@ package undo
 
 import (
 	"errors"
-	"path"
 	"slices"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -28,12 +27,27 @@ type Run struct {
 // Start takes back what an earlier run of the same configs did to items, so that run starts from what the user wrote.
 func Start(run Run, items []*yaml.RNode, record *filters.Record) (*History, []*yaml.RNode, error) {
 	turn := turnOf(run, items, record)
-	h := &History{
-		record: record, packages: turn.packages, via: turn.via, outdated: turn.outdated,
+	h := newHistory(record)
+	h.packageOf, h.via, h.outdated = turn.packageOf, turn.via, turn.outdated
+	items, err := h.undo(items, turn)
+	return h, items, err
+}
+
+// reader is the kind of run that reads annotations: a host's turn, or a view.
+type reader interface {
+	// locate returns entries with paths that start at the root of the run.
+	locate(item *yaml.RNode, entries []Entry) []Entry
+	// redoes reports whether the work of entry is going to be done again.
+	redoes(entry Entry) bool
+}
+
+func newHistory(record *filters.Record) *History {
+	return &History{
+		record:      record,
 		entries:     map[*yaml.RNode][]Entry{},
 		made:        map[*yaml.RNode]bool{},
 		done:        map[string]bool{},
-		lost:        map[*yaml.RNode]bool{},
+		lost:        map[*yaml.RNode]*Entry{},
 		regenerated: map[string]bool{},
 		files:       map[string][]*yaml.RNode{},
 		overlaid:    map[string][]overlaid{},
@@ -42,38 +56,40 @@ func Start(run Run, items []*yaml.RNode, record *filters.Record) (*History, []*y
 		standing:    map[*yaml.RNode][]Entry{},
 		confDigests: map[*yaml.RNode]string{},
 	}
+}
+
+func (h *History) undo(items []*yaml.RNode, run reader) ([]*yaml.RNode, error) {
 	var faults []error
 	items = slices.DeleteFunc(items, func(item *yaml.RNode) bool {
-		generated, err := h.undoItem(item, turn)
-		faults = append(faults, record.Locate(item, err))
-		if file := record.Origin(item).Path; !generated {
+		generated, err := h.undoItem(item, run)
+		faults = append(faults, h.record.Locate(item, err))
+		if file := h.record.Origin(item).Path; !generated {
 			h.files[file] = append(h.files[file], item)
 		}
 		return generated
 	})
-	return h, items, errors.Join(faults...)
+	return items, errors.Join(faults...)
 }
 
 // undoItem goes through an item's entries from the last to the first. generated says that the item itself must go.
-func (h *History) undoItem(item *yaml.RNode, turn turn) (generated bool, err error) {
+func (h *History) undoItem(item *yaml.RNode, run reader) (generated bool, err error) {
 	entries, err := takeEntries(item)
 	if len(entries) == 0 {
 		return false, err
 	}
-	dir := h.packageOf(item)
 	var kept []Entry
 	var later string
-	for _, entry := range slices.Backward(rebased(entries, func(file string) string { return path.Join(dir, file) })) {
+	for _, entry := range slices.Backward(run.locate(item, entries)) {
 		switch {
 		case entry.Overlays != nil:
-			final := later != "" || h.lost[item] || !turn.redoes(entry)
+			final := later != "" || h.lost[item] != nil || !run.redoes(entry)
 			if entry.Generated && !final {
 				return true, nil
 			}
 			kept = append(kept, entry)
 			bundle := entry.Overlays.Bundle
 			h.overlaid[bundle] = append(h.overlaid[bundle], overlaid{item, entry, final})
-		case !turn.redoes(entry):
+		case !run.redoes(entry):
 			kept, later = append(kept, entry), entry.By
 			h.done[entry.By] = true
 		case later != "":
@@ -84,7 +100,7 @@ func (h *History) undoItem(item *yaml.RNode, turn turn) (generated bool, err err
 			h.regenerated[entry.By] = true
 			return true, nil
 		case entry.Replaced && (entry.Was == "" || entry.Result != "" && entry.Result != digestOf(host.Content(item))):
-			kept, h.lost[item] = h.withoutConf(item, kept), true
+			kept, h.lost[item] = h.withoutConf(item, kept), &entry
 		case entry.Replaced:
 			kept, err = h.withoutConf(item, kept), restore(item, entry.Was)
 		case entry.Conf != "":

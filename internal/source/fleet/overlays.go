@@ -12,6 +12,7 @@ import (
 	"github.com/strata-krm/strata/filters/overlay"
 	"github.com/strata-krm/strata/internal/krm/fleetapi"
 	"github.com/strata-krm/strata/internal/krm/selection"
+	"github.com/strata-krm/strata/internal/krm/undo"
 	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/sys/folder"
 )
@@ -77,7 +78,9 @@ func (b *bundle) namesBelow(prefix string) []string {
 }
 
 // applyOverlays runs the overlay stage. Files has the overlays' files that it is to use, by their paths in the bundle.
-func (b *builder) applyOverlays(items []*yaml.RNode, files map[string]overlay.File) ([]*yaml.RNode, error) {
+func (b *builder) applyOverlays(
+	items []*yaml.RNode, files map[string]overlay.File, history *undo.History,
+) ([]*yaml.RNode, error) {
 	byOwner := map[string]map[string]overlay.File{} // by its directory
 	for name, file := range files {
 		owner := b.repo.selector.OverlayOwner(path.Join(b.dir, name))
@@ -105,7 +108,7 @@ func (b *builder) applyOverlays(items []*yaml.RNode, files map[string]overlay.Fi
 		maps.Copy(filter.Files, byOwner[choice.Bundle.Dir])
 		filter.Definitions, filter.Fleet = definitions, choice.Bundle == b.selected && b.isForFleet()
 		filter.Installation = backref.Installation{Namespace: options.Namespace, Definitions: options.Definitions}
-		return nil
+		return history.CheckOverlays(choice, filter)
 	}}
 	kept, added, err := stage.Run([]selection.Choice{b.recipe.choice}, items)
 	return append(kept, added...), err

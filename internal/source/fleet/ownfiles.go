@@ -86,7 +86,13 @@ func (s ownFiles) Run(job *build.Job) (err error) {
 		return err
 	}
 
-	job.Items, err = b.applyOverlays(append(job.Items, loose...), overlayFiles)
+	history, items, err := b.takeBackRuns(append(job.Items, loose...))
+	if err != nil {
+		return err
+	}
+	if job.Items, err = b.applyOverlays(items, overlayFiles, history); err == nil {
+		job.Items, err = history.PassOn(job.Items)
+	}
 	_, crdsErr := overlay.Filter{
 		DefaultNamespace: cmp.Or(b.recipe.Namespace, b.recipe.DefaultNamespace), Source: b.selected.Source,
 		Record: b.record,

@@ -35,6 +35,9 @@ type edit struct {
 // Host runs the pipeline of the package in dir, in place.
 type Host func(dir string) error
 
+// View returns the Resources that another program sees in the package in dir.
+type View func(dir string) (string, error)
+
 // Run checks each scenario in file.
 func Run(t *testing.T, file string, render Host) {
 	testkit.Cases(t, file, func(t *testing.T, s scenario) {

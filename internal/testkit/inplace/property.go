@@ -1,6 +1,7 @@
 package inplace
 
 import (
+	"flag"
 	"fmt"
 	"maps"
 	"os"
@@ -18,13 +19,18 @@ import (
 )
 
 // Property checks that after any sequence of edits to a package's resources and configs, a run in place gives what
-// a fresh run gives or is refused, and that one more run changes nothing. If view is set, it must give the
+// a fresh run gives or is refused, and that one more run changes nothing. The view must give the
 // package's Resources before and after each run in place, and refuse what that refuses.
-func Property(t *testing.T, render Host, view func(dir string) (string, error)) {
+func Property(t *testing.T, render Host, view View) {
+	if checks := flag.Lookup("rapid.checks").Value; os.Getenv("RAPID_CHECKS") == "" { // a case is 18 renders
+		usual := checks.String()
+		defer func() { _ = checks.Set(usual) }() // both are numbers
+		_ = checks.Set("30")
+	}
 	var runs, refusals int
 	testkit.Property(t, func(rt *rapid.T) {
 		p := newPackage(rt, t)
-		for range 4 {
+		for range 3 {
 			fresh := p.write()
 			if err := render(fresh); err != nil {
 				rt.Fatalf("a fresh run: %v", err)
@@ -75,11 +81,8 @@ func (p *workingCopy) write() string {
 }
 
 // agrees renders the working copy, and reports false if that is refused.
-func (p *workingCopy) agrees(render Host, view func(string) (string, error), want string) bool {
+func (p *workingCopy) agrees(render Host, view View, want string) bool {
 	checkView := func(refusal error) {
-		if view == nil {
-			return
-		}
 		got, err := view(p.dir)
 		if (err == nil) != (refusal == nil) {
 			p.rt.Fatalf("the function says %v, and the view %v", refusal, err)

@@ -25,6 +25,11 @@ func readingCodes() []Rule {
 			"text and not a key. It often comes from a web page",
 		Remedy: "Type an ordinary space, or quote the text",
 	}, {
+		Code: finding.KptFunction, Severity: finding.Warning,
+		Doc: "A Kptfile lists another function than Strata, or gives Strata arguments or selectors. The command " +
+			"line uses none of these, so its result may differ from kpt's",
+		Remedy: "Pipe `kpt fn render -o stdout` to `strata check -`, or accept it if the package is rendered in place",
+	}, {
 		Code: finding.EmptySubmodule, Severity: finding.Warning,
 		Doc: "A git submodule in a bundle is not initialised, so its manifests are missing from the result. Fleet " +
 			"clones submodules",

@@ -72,7 +72,8 @@ func (f *File) Apply(key, change *yaml.Node, at tree.Path) (string, []finding.Fi
 	}
 	edited := c.appendText(c.editText(text, change, at), change, at)
 	if syntax := brokenSyntax(text, edited, f.Names); syntax != "" {
-		c.warn(finding.ConfSyntax, key, at, "after this change, %s is no longer valid %s; mend the edit", f.Label, syntax)
+		c.warn(finding.ConfSyntax, key, at,
+			"after this change, %s is no longer valid %s; mend the edit", f.Label, syntax)
 	}
 	return edited, c.warnings, errors.Join(c.faults...)
 }

@@ -56,7 +56,8 @@ func (t *editedText) stateOf(part string) (id int32) {
 		if at < 0 {
 			t.states = append(t.states, state{})
 			s := &t.states[id]
-			at, s.labels, s.children = len(s.labels), append(s.labels, part[i]), append(s.children, int32(len(t.states)-1))
+			at = len(s.labels)
+			s.labels, s.children = append(s.labels, part[i]), append(s.children, int32(len(t.states)-1))
 		}
 		id = t.states[id].children[at]
 	}

@@ -67,7 +67,7 @@ func dialectOf(file *iniFile) (iniDialect, error) {
 	dialect.continues = file.indentsValues || file.python
 	dialect.singleQuotes = file.hasValue(startsWith("'")) && !file.hasValue(startsWith(`"`))
 	dialect.postgres = !sectioned && !dialect.variables && !dialect.properties && (file.syntax.postgres ||
-		bare > 0 && dialect.singleQuotes && !file.hasValue(func(v string) bool { return !postgresValue.MatchString(v) }))
+		bare > 0 && dialect.singleQuotes && !file.hasValue(isNotForPostgres))
 	dialect.comments = file.syntax.comments
 	if dialect.postgres || !file.python && !dialect.properties && file.hasValue(stringAndComment.MatchString) {
 		dialect.comments += "#"
@@ -83,6 +83,8 @@ func dialectOf(file *iniFile) (iniDialect, error) {
 	dialect.comments += "#"
 	return dialect, nil
 }
+
+func isNotForPostgres(value string) bool { return !postgresValue.MatchString(value) }
 
 var stringAndComment = regexp.MustCompile(`^("[^"]*"|'[^']*')\s+#`)
 

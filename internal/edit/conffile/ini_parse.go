@@ -21,7 +21,8 @@ type iniFile struct {
 	sections  map[string]iniPlace // where a new key goes; "" is the part before any section
 	dialect   iniDialect
 	syntax    iniSyntax
-	// python says that the file has a [DEFAULT]. Its reader is then Python's, for which only indentation continues a value.
+	// python says that the file has a [DEFAULT]. Its reader is then Python's, for which
+	// only indentation continues a value.
 	python bool
 	// indentsValues says that some value goes on in an indented line.
 	indentsValues bool

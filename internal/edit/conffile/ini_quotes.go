@@ -61,7 +61,8 @@ var errMixedQuotes = errors.New(
 // forPostgres quotes all but a word, and a word too if it replaces a quoted string.
 func (s slot) forPostgres(text string, keepsQuotes bool) (string, error) {
 	switch {
-	case strings.HasPrefix(text, "'") && postgresValue.MatchString(text), postgresBare.MatchString(text) && !keepsQuotes:
+	case strings.HasPrefix(text, "'") && postgresValue.MatchString(text),
+		postgresBare.MatchString(text) && !keepsQuotes:
 		return text, nil
 	case !s.syntax.postgres && strings.ContainsAny(text, `'\`): // only the file's name tells how to escape them
 		return "", errMixedQuotes

@@ -136,7 +136,8 @@ func (c *changing) pickedElements(elements []*yaml.Node, picks []pick) []*yaml.N
 			p.selectors = p.selectors[1:]
 			deeper[i] = append(deeper[i], p)
 		case taken:
-			c.refuse(p.key, p.at, fmt.Sprintf("%q picks this element too; put its changes under one key", other.key.Value))
+			c.refuse(p.key, p.at,
+				fmt.Sprintf("%q picks this element too; put its changes under one key", other.key.Value))
 		default:
 			own[i] = p
 		}
@@ -165,7 +166,8 @@ func (f elementFinder) find(selector string) (index int, fault string) {
 	if !byField {
 		index, err := strconv.Atoi(selector)
 		if err != nil || index >= len(f.elements) {
-			return 0, fmt.Sprintf("the list has no element %s; they count from 0, and it has %d", selector, len(f.elements))
+			return 0, fmt.Sprintf("the list has no element %s; they count from 0, and it has %d",
+				selector, len(f.elements))
 		}
 		return index, ""
 	}

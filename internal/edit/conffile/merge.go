@@ -73,8 +73,8 @@ func (c *changing) sortKeys(old, change *yaml.Node, at tree.Path) (map[string]*y
 		case list == "":
 			c.refuse(key, path, "picks an element of a list, and the file has "+held(old)+" there")
 		default:
-			c.refuse(key, path, fmt.Sprintf(
-				"picks an element of a list, and the file has no %q here; to add a key of this spelling, use $edit", list))
+			c.refuse(key, path, fmt.Sprintf("picks an element of a list, and the file has no %q here; "+
+				"to add a key of this spelling, use $edit", list))
 		}
 	}
 	return settings, picks

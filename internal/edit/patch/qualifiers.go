@@ -67,12 +67,13 @@ func (p *preparer) prepareQualifiers(l list) {
 				p.depart(n, path, fmt.Sprintf("match %s %v whatever its %s", l.mergeKey, key, field))
 			}
 		case byDefault != "" && !deleted[key] && fields[field] != nil && len(known) > 0 && known[0] != own:
-			p.warn(n, path, "this changes port %v from %s to %s, since ports are merged by number; to have both, list both",
-				key, known[0], own)
+			p.warn(n, path, "this changes port %v from %s to %s, since ports are merged by number; "+
+				"to have both, list both", key, known[0], own)
 		}
 	}
 	for i, element := range slices.Concat(l.base, l.changes, l.order) {
-		if fields, key := keyOf(element, l.mergeKey); key != nil && isShared(key, i >= len(l.base) && !isDeletion(fields)) {
+		fields, key := keyOf(element, l.mergeKey)
+		if key != nil && isShared(key, i >= len(l.base) && !isDeletion(fields)) {
 			fields[l.mergeKey] = alias{key: key, qualifier: qualifier(fields)}
 		}
 	}

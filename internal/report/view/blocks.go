@@ -17,7 +17,8 @@ func (p *Page) Blocks() []Block {
 			lines[n].depth = max(lines[n].depth-1, 0)
 		}
 		body := Page{sections: []section{{lines: lines}}}
-		blocks[i] = Block{s.heading(func(name string) string { return name }), strings.TrimSuffix(body.Text(false), "\n")}
+		heading := s.heading(func(name string) string { return name })
+		blocks[i] = Block{heading, strings.TrimSuffix(body.Text(false), "\n")}
 	}
 	return blocks
 }

@@ -39,7 +39,7 @@ func EntriesOf(findings []finding.Folded) []webpage.Entry {
 		entry := webpage.Entry{
 			Tone: toneOf(found), Label: string(found.Severity), Code: found.Code, Subject: found.Resource.String(),
 			Text: []string{found.Counted().Text}, Places: found.Places, Remedy: registry.Lookup(found.Code).Remedy,
-			Details: slices.DeleteFunc([]string{found.Source.String(), found.Field}, func(s string) bool { return s == "" }),
+			Details: slices.DeleteFunc([]string{found.Source.String(), found.Field}, isEmpty),
 		}
 		if len(found.Others) > 0 {
 			for _, id := range append([]finding.ID{found.Resource}, found.Others...) {
@@ -50,6 +50,8 @@ func EntriesOf(findings []finding.Folded) []webpage.Entry {
 	}
 	return entries
 }
+
+func isEmpty(text string) bool { return text == "" }
 
 func toneOf(found finding.Folded) webpage.Tone {
 	switch found.Severity {

@@ -27,16 +27,21 @@ func keysOfStores() map[string][]string {
 	return map[string][]string{"a": {"one", "two"}, "b": {"one", "four"}, "s": {"two", "five"}}
 }
 
-// podDraw draws a pod. If it is plain, the pod has nothing that keeps rows from sharing it.
+// podDraw draws a pod. Its obstacle, if it has one, may keep rows from sharing it.
 type podDraw struct {
 	*rapid.T
-	plain bool
-	used  map[string]bool     // stores
-	paths map[string][]string // in each volume
+	obstacle string
+	used     map[string]bool     // stores
+	paths    map[string][]string // in each volume
 }
 
-func (d podDraw) seldom(what string) bool {
-	return !d.plain && rapid.IntRange(0, 4).Draw(d.T, what) == 4
+func obstacles() []string {
+	return []string{"", "token", "nested", "expression", "envFrom", "variable", "mode"}
+}
+
+// has reports whether the obstacle stands at one of the places where it can.
+func (d podDraw) has(obstacle string) bool {
+	return d.obstacle == obstacle && rapid.IntRange(0, 3).Draw(d.T, obstacle) < 3
 }
 
 func (d podDraw) mode() *int32 {
@@ -70,7 +75,7 @@ func (d podDraw) volume(name string) corev1.Volume {
 	case rapid.Bool().Draw(d.T, "projected"):
 		sources := []corev1.VolumeProjection{first, d.source(name)}
 		v.Projected = &corev1.ProjectedVolumeSource{DefaultMode: d.mode(), Sources: sources}
-		if d.seldom("token") {
+		if d.has("token") {
 			v.Projected.Sources = append(v.Projected.Sources,
 				corev1.VolumeProjection{ServiceAccountToken: &corev1.ServiceAccountTokenProjection{Path: "token"}})
 		}
@@ -91,21 +96,21 @@ func (d podDraw) container(name string, volumes []corev1.Volume) corev1.Containe
 		volume := rapid.SampledFrom(volumes).Draw(d.T, "volume")
 		mount := corev1.VolumeMount{Name: volume.Name, MountPath: fmt.Sprint("/m", i)}
 		switch {
-		case d.seldom("expression"):
+		case d.has("expression"):
 			mount.SubPathExpr = "$(PART)"
 		case rapid.Bool().Draw(d.T, "part"):
 			mount.SubPath = rapid.SampledFrom(d.paths[mount.Name]).Draw(d.T, "subPath")
 		}
-		if i > 0 && c.VolumeMounts[0].SubPath+c.VolumeMounts[0].SubPathExpr == "" && d.seldom("nested") {
+		if i > 0 && c.VolumeMounts[0].SubPath+c.VolumeMounts[0].SubPathExpr == "" && d.has("nested") {
 			mount.MountPath = "/m0" + mount.MountPath
 		}
 		c.VolumeMounts = append(c.VolumeMounts, mount)
 	}
-	if d.seldom("envFrom") {
+	if d.has("envFrom") {
 		from := &corev1.ConfigMapEnvSource{LocalObjectReference: corev1.LocalObjectReference{Name: "b"}}
 		c.EnvFrom, d.used["b"] = []corev1.EnvFromSource{{ConfigMapRef: from}}, true
 	}
-	if d.seldom("variable") {
+	if d.has("variable") {
 		from := &corev1.SecretKeySelector{LocalObjectReference: corev1.LocalObjectReference{Name: "s"}, Key: "five"}
 		c.Env = append(c.Env, corev1.EnvVar{Name: "FIVE", ValueFrom: &corev1.EnvVarSource{SecretKeyRef: from}})
 		d.used["s"] = true
@@ -156,7 +161,8 @@ func (c cluster) set(f storeKey, text string) {
 func TestEachNodeOfAnInventorySeesExactlyItsOwnFiles(t *testing.T) {
 	nodes := everyNode()
 	testkit.Property(t, func(t *rapid.T) {
-		d := podDraw{t, rapid.Bool().Draw(t, "plain"), map[string]bool{}, map[string][]string{}}
+		obstacle := rapid.SampledFrom(obstacles()).Draw(t, "obstacle")
+		d := podDraw{t, obstacle, map[string]bool{}, map[string][]string{}}
 		input := threeStores + "---\n" + d.daemonSet()
 		var files []storeKey
 		for _, store := range slices.Sorted(maps.Keys(d.used)) {
@@ -166,7 +172,7 @@ func TestEachNodeOfAnInventorySeesExactlyItsOwnFiles(t *testing.T) {
 		}
 		changed := rapid.SliceOfNDistinct(rapid.SampledFrom(files), 1, 3, rapid.ID).Draw(t, "changed")
 		ofLabel := files[0]
-		setsMode, steady := d.seldom("mode"), rapid.Bool().Draw(t, "steady")
+		setsMode, steady := d.has("mode"), rapid.Bool().Draw(t, "steady")
 
 		each := "conf: {"
 		for i, f := range changed {
@@ -225,7 +231,7 @@ func TestEachNodeOfAnInventorySeesExactlyItsOwnFiles(t *testing.T) {
 			testkit.Same(t, after.view(got[0]), want.view(pods[0]))
 		}
 		// A warning here is of a file that no container sees.
-		if shared := sharedIn(record); d.plain && len(record.Warnings) == 0 && len(shared) != 1 {
+		if shared := sharedIn(record); obstacle == "" && len(record.Warnings) == 0 && len(shared) != 1 {
 			t.Fatalf("rows that differ only in files have the DaemonSets %v:\n%s", shared, testkit.Text(t, items))
 		}
 	})

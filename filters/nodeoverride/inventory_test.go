@@ -124,6 +124,36 @@ func TestALargeGroupIsSplitAndEachObjectFitsAnAnnotation(t *testing.T) {
 	}
 }
 
+func TestRowsShareADaemonSetOnlyIfTheirMountsCanDiffer(t *testing.T) {
+	const (
+		whole   = "volumeMounts: [{name: etc, mountPath: /etc/app}]"
+		oneFile = "volumeMounts: [{name: etc, mountPath: /etc/app/a, subPath: a}]"
+		plain   = "configMap: {name: etc}"
+	)
+	beside := func(source string) string { return "projected: {sources: [{" + plain + "}, {" + source + "}]}" }
+	for _, c := range []struct {
+		container, volume string
+		daemonSets        int
+	}{
+		{whole, plain, 1},
+		{oneFile, beside("serviceAccountToken: {path: token}"), 1},
+		{whole, beside("serviceAccountToken: {path: token}"), 2},
+		{whole, beside("downwardAPI: {items: [{path: labels}]}"), 2},
+		{whole, beside("secret: {name: made-elsewhere}"), 2},
+		{"volumeMounts: [{name: etc, mountPath: /etc/app}, {name: certs, mountPath: /etc/app/certs}]", plain, 2},
+		{"volumeMounts: [{name: etc, mountPath: /var/run/secrets}]", plain, 2},
+		{"volumeMounts: [{name: etc, mountPath: /a, subPathExpr: $(A)}]", plain, 2},
+		{"volumeMounts: [{name: etc, mountPath: /etc/app}, {name: etc, mountPath: /a, subPath: ..data/a}]", plain, 2},
+		{whole + ", envFrom: [{configMapRef: {name: etc}}]", plain, 2},
+	} {
+		input := strings.NewReplacer(whole, c.container, plain, c.volume).Replace(daemonSet("agent")) + configMap
+		_, record := mustRun(t, each(`conf: {a: "{{ .Host.x }}"}`), "name,x\nn1,1\nn2,2\nn3,2", input)
+		if shared := sharedIn(record); len(shared) != c.daemonSets {
+			t.Errorf("with %s and %s, the DaemonSets are %v, want %d", c.container, c.volume, shared, c.daemonSets)
+		}
+	}
+}
+
 func TestANewRowLeavesMostStoresAsTheyAre(t *testing.T) {
 	table := tableOf(200, func(i int) string { return fmt.Sprint(i, strings.Repeat("x", 10_000)) })
 	before, _ := mustRun(t, each(`conf: {a: "{{ .Host.x }}"}`), table, daemonSet("agent")+configMap)

@@ -21,6 +21,13 @@ type Acceptance struct {
 	Name string `json:"name,omitempty"`
 	// Path matches the finding's file or a directory above it, and may leave out the directories before.
 	Path string `json:"path,omitempty"`
+	// Target is the object that the resource needs, as in Secret/shop/login, or Secret/login for any namespace.
+	Target string `json:"target,omitempty"`
+	// Field matches the finding's field or one above it, as in values.metrics. Only * is special in it.
+	Field string `json:"field,omitempty"`
+	// Config and Line say where the entry is written, if it is in a file. A check warns if such a one accepts nothing.
+	Config Source `json:"-"`
+	Line   int    `json:"-"`
 	// Within, if it is set, is a directory that must hold the finding's file.
 	Within string `json:"-"`
 }
@@ -30,13 +37,19 @@ func (a Acceptance) Validate() error {
 	if a.Code == "" {
 		return errors.New(`needs the code of a finding, such as stale-name; "*" stands for all`)
 	}
-	for _, glob := range []string{a.Code, a.Kind, a.Namespace, a.Name, a.Path} {
+	for _, glob := range []string{a.Code, a.Kind, a.Namespace, a.Name, a.Path, a.Target} {
 		if _, err := path.Match(glob, ""); err != nil {
 			return fmt.Errorf("%q is not a glob: %w", glob, err)
 		}
 	}
+	if parts := strings.Count(a.Target, "/") + 1; a.Target != "" && (parts < 2 || parts > 3) {
+		return fmt.Errorf("the target %q is neither KIND/NAME nor KIND/NAMESPACE/NAME", a.Target)
+	}
 	return nil
 }
+
+// Acceptances returns those that the record has.
+func (r *Record) Acceptances() []Acceptance { return slices.Clone(r.acceptances) }
 
 // Accept adds acceptances. They hold for the warnings that have been given already too.
 func (r *Record) Accept(acceptances ...Acceptance) {
@@ -56,7 +69,7 @@ func (r *Record) Accept(acceptances ...Acceptance) {
 // Accepts reports whether a finding is accepted. A message with no code never is.
 func (r *Record) Accepts(finding Message) bool {
 	return finding.Code != "" && slices.ContainsFunc(r.acceptances, func(a Acceptance) bool {
-		return a.matches(finding)
+		return a.Matches(finding)
 	})
 }
 
@@ -70,12 +83,32 @@ func (r *Record) Refuse(finding Message) error {
 	return nil
 }
 
-func (a Acceptance) matches(finding Message) bool {
+// Matches reports whether a names a finding.
+func (a Acceptance) Matches(finding Message) bool {
 	id, file := finding.Resource, finding.Source.File
 	return matchesGlob(a.Code, finding.Code) && matchesGlob(a.Kind, id.Kind) &&
 		matchesGlob(a.Namespace, id.Namespace) &&
 		matchesGlob(a.Name, id.Name) && matchesPath(a.Path, file) &&
+		matchesTarget(a.Target, finding.Target) && matchesField(a.Field, finding.Field) &&
 		(a.Within == "" || strings.HasPrefix(file+"/", a.Within+"/"))
+}
+
+func matchesTarget(glob string, target ID) bool {
+	globs, parts := strings.Split(glob, "/"), []string{target.Kind, target.Namespace, target.Name}
+	if len(globs) < len(parts) {
+		parts = slices.Delete(parts, 1, 2)
+	}
+	return glob == "" || target != ID{} && slices.EqualFunc(globs, parts, matchesGlob)
+}
+
+// matchesField takes a glob's brackets as those of a field's path, and lets its * match a slash too.
+func matchesField(glob, field string) bool {
+	if glob == "" {
+		return true
+	}
+	glob = strings.NewReplacer(`\`, `\\`, "[", `\[`, "?", `\?`, "/", "\x00").Replace(glob)
+	field = strings.ReplaceAll(field, "/", "\x00")
+	return field != "" && (matchesGlob(glob, field) || matchesGlob(glob+".*", field) || matchesGlob(glob+`\[*`, field))
 }
 
 func matchesGlob(glob, text string) bool {

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/testkit"
 )
 
 func TestAcceptance(t *testing.T) {
@@ -36,6 +37,36 @@ func TestAcceptance(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestAcceptanceByTargetAndField(t *testing.T) {
+	found := filters.Message{
+		Code: "missing-target", Target: filters.ID{Kind: "Secret", Namespace: "shop", Name: "login"},
+		Field: `spec.containers[name=web].labels["a/b"]`,
+	}
+	for acceptance, want := range map[filters.Acceptance]bool{
+		{Target: "Secret/shop/login"}:         true,
+		{Target: "Secret/log*"}:               true,
+		{Target: "*/shop/*"}:                  true,
+		{Target: "Secret/blog/login"}:         false,
+		{Target: "Secret/shop"}:               false,
+		{Target: "ConfigMap/login"}:           false,
+		{Field: found.Field}:                  true,
+		{Field: "spec"}:                       true,
+		{Field: "spec.containers"}:            true,
+		{Field: "spec.containers[name=w*]"}:   true,
+		{Field: `*.labels["*"]`}:              true,
+		{Field: "spec.container"}:             false,
+		{Field: "spec.containers[name=mail]"}: false,
+	} {
+		if acceptance.Matches(found) != want {
+			t.Errorf("%+v: got %v", acceptance, !want)
+		}
+		if acceptance.Matches(filters.Message{Code: found.Code}) {
+			t.Errorf("%+v accepts a finding with no target and no field", acceptance)
+		}
+	}
+	testkit.Refused(t, filters.Acceptance{Code: "*", Target: "login"}.Validate(), "KIND/NAME")
 }
 
 func TestRefusalCannotBeAccepted(t *testing.T) {

@@ -59,6 +59,8 @@ type Output struct {
 	Used map[string]bool
 	// Configs has the place of each Strata config that was run.
 	Configs []filters.Source
+	// Entries are those of the kustomizations that kustomize lets match nothing.
+	Entries []Entry
 }
 
 // needs is what a build takes beyond the usual. That shows only as its kustomizations are read.
@@ -117,6 +119,7 @@ func (d *disk) run() (Output, error) {
 		d.restoreOrigins(document)
 	}
 	output.Items, err = d.trace.finish(documents, source)
+	output.Entries = d.entries(output.Items)
 	return output, err
 }
 

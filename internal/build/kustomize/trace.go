@@ -24,6 +24,8 @@ const builtStream = "built"
 // trace follows resources from their files through a build, so that each keeps its file, its lines and its identity.
 type trace struct {
 	record *filters.Record
+	// asRead has each marked resource as kustomize was given it.
+	asRead []*yaml.Node
 	// items has each marked resource as it was last seen, by its mark.
 	items   []*yaml.RNode
 	patches []patchText
@@ -46,7 +48,7 @@ func (t *trace) mark(documents []*yaml.Node, source filters.Source) {
 
 func (t *trace) setMark(on, item *yaml.RNode) {
 	host.SetAnnotation(on, markKey, strconv.Itoa(len(t.items)))
-	t.items = append(t.items, item)
+	t.items, t.asRead = append(t.items, item), append(t.asRead, on.YNode())
 }
 
 // markConfig marks a plugin's config, unless it came marked from a directory, and returns its place.

@@ -67,6 +67,9 @@ func (c *Config) Scope() scope.Scope {
 // Scoped returns the acceptances of a config, limited to the findings in its scope.
 func Scoped(acceptances []filters.Acceptance, within scope.Scope, config filters.Origin) []filters.Acceptance {
 	acceptances = slices.Clone(acceptances)
+	for i := range acceptances {
+		acceptances[i].Config = config.Source
+	}
 	if dir := within.Dir(); dir != "." {
 		// Messages may name files with a prefix, such as the directory on the command line.
 		prefix, _ := strings.CutSuffix(config.Source.File, config.Path)

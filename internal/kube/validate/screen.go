@@ -1,32 +1,37 @@
 package validate
 
 import (
+	"fmt"
 	"reflect"
+	"slices"
+	"strings"
 
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/validation"
 	"k8s.io/kube-openapi/pkg/validation/spec"
 	"k8s.io/kube-openapi/pkg/validation/strfmt"
 	openapi "k8s.io/kube-openapi/pkg/validation/validate"
+
+	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
-// screened asks the server's validator only about the resources that a screen stops. That validator knows
-// each fault's path, but it sets itself up anew for every value, which costs more than all its rules.
+// screened runs the rules of the server's validator field by field. That validator sets itself up anew for every
+// value, which costs more than all its rules, and compares each fault with all those before it.
 type screened struct {
 	validation.SchemaValidator
 	screen *screen
 }
 
-func (s screened) Validate(value any, options ...validation.ValidationOption) *openapi.Result {
-	if s.screen.passes(value) {
-		return &openapi.Result{}
-	}
-	return s.SchemaValidator.Validate(value, options...)
+func (s screened) Validate(value any, _ ...validation.ValidationOption) *openapi.Result {
+	result := &openapi.Result{}
+	s.screen.judge(value, nil, result)
+	return result
 }
 
 // screen holds the server's rules for one field of a schema, set up once.
 type screen struct {
 	// rules judge the value itself, and not those within it.
 	rules *openapi.SchemaValidator
+	own   spec.SchemaProps
 	// onlyType is the field's type, if the rules ask for nothing else.
 	onlyType           string
 	fields             map[string]*screen
@@ -48,7 +53,7 @@ func newScreen(schema spec.Schema) *screen {
 	if own.Items != nil && own.Items.Schema != nil {
 		s.items, own.Items = newScreen(*own.Items.Schema), nil
 	}
-	s.rules = openapi.NewSchemaValidator(&spec.Schema{SchemaProps: own}, nil, "", strfmt.Default)
+	s.own, s.rules = own, openapi.NewSchemaValidator(&spec.Schema{SchemaProps: own}, nil, "", strfmt.Default)
 	bare := spec.SchemaProps{Type: own.Type, Nullable: own.Nullable, Description: own.Description, Default: own.Default}
 	if len(own.Type) == 1 && reflect.DeepEqual(own, bare) {
 		s.onlyType = own.Type[0]
@@ -56,11 +61,17 @@ func newScreen(schema spec.Schema) *screen {
 	return s
 }
 
-// passes reports whether value is valid. A nil screen passes anything.
-func (s *screen) passes(value any) bool {
+// judge adds the faults of value, which steps lead to, to result. A nil screen passes anything.
+func (s *screen) judge(value any, steps []tree.Step, result *openapi.Result) {
 	if s == nil {
-		return true
+		return
 	}
+	if !hasType(value, s.onlyType) && !s.rules.Validate(value).IsValid() {
+		// A validator words its faults with the path that it was set up with.
+		placed := openapi.NewSchemaValidator(&spec.Schema{SchemaProps: s.own}, nil, schemaPath(steps), strfmt.Default)
+		result.Errors = append(result.Errors, placed.Validate(value).Errors...)
+	}
+	steps = slices.Grow(steps, 1) // the children share the room for their step
 	switch value := value.(type) {
 	case map[string]any:
 		for name, inner := range value {
@@ -68,18 +79,26 @@ func (s *screen) passes(value any) bool {
 			if !listed {
 				field = s.otherFields
 			}
-			if !field.passes(inner) {
-				return false
-			}
+			field.judge(inner, append(steps, tree.Step{Key: name}), result)
 		}
 	case []any:
-		for _, inner := range value {
-			if !s.items.passes(inner) {
-				return false
-			}
+		for i, inner := range value {
+			s.items.judge(inner, append(steps, tree.Step{InList: true, Index: i}), result)
 		}
 	}
-	return hasType(value, s.onlyType) || s.rules.Validate(value).IsValid()
+}
+
+// schemaPath spells steps as the server's validator does.
+func schemaPath(steps []tree.Step) string {
+	var path strings.Builder
+	for _, step := range steps {
+		if step.InList {
+			fmt.Fprintf(&path, "[%d]", step.Index)
+		} else {
+			path.WriteString("." + step.Key)
+		}
+	}
+	return strings.TrimPrefix(path.String(), ".")
 }
 
 // hasType reports whether value is plainly of a schema's type. It leaves nulls and fractions to the rules.

@@ -122,6 +122,17 @@ func TestCostlyRulesAreAProblem(t *testing.T) {
 	testkit.Golden(t, "testdata/costly.txt", got)
 }
 
+func TestARuleThatCannotBeEvaluatedRefuses(t *testing.T) {
+	server := validate.New().With(testkit.Items(t, `{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition,
+  metadata: {name: pools.example.com}, spec: {group: example.com, scope: Namespaced, names: {kind: Pool, plural: pools},
+  versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {spec: {
+    type: object, properties: {size: {type: integer}}, x-kubernetes-validations: [{rule: self.size > 0}]}}}}}]}}`))
+	pool := testkit.Items(t, "{apiVersion: example.com/v1, kind: Pool, metadata: {name: a}, spec: {}}")[0]
+	if got := describe(pool, server.Create(pool)); !strings.Contains(got, "no such key: size") {
+		t.Errorf("the rule reads a field that is absent, and the verdict is:\n%s", got)
+	}
+}
+
 // FuzzVerdict holds that Kubernetes' code gives a verdict on whatever it is handed.
 func FuzzVerdict(f *testing.F) {
 	crds := read(f, "testdata/crds.yaml")

@@ -63,10 +63,11 @@ type Job struct {
 	Kustomized map[string]bool
 	Functions  []finding.Position
 
-	builder    *Builder
-	inputs     *Inputs
-	around     Surroundings
-	usedScopes bool
+	builder        *Builder
+	inputs         *Inputs
+	around         Surroundings
+	usedScopes     bool
+	kustomizations Kustomized
 }
 
 // Surroundings is what a build may ask of its cluster, and so of the cluster's other bundles.
@@ -88,6 +89,7 @@ type Output struct {
 	// Definitions are the CRDs among Items, and APIs has those that they add, sorted.
 	Definitions []*yaml.RNode
 	APIs        []string
+	Kustomized  Kustomized
 
 	// These say what the build has asked, and so where else it holds.
 	key    Key
@@ -108,6 +110,7 @@ func (b *Builder) run(inputs *Inputs, around Surroundings) *Output {
 	}
 
 	output := &Output{Record: job.Record, Err: err, Helm: job.Helm, key: inputs.Key(), files: job.Files}
+	output.Kustomized = job.kustomizations
 	if err == nil {
 		output.Items, output.InCRDsDir = slices.Concat(job.CRDsDir, job.Items), len(job.CRDsDir)
 		output.Definitions = manifest.CRDsAmong(output.Items)

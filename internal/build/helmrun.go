@@ -1,12 +1,9 @@
 package build
 
 import (
-	"strings"
-
 	"github.com/strata-krm/strata/internal/build/chart"
 	"github.com/strata-krm/strata/internal/build/values"
 	"github.com/strata-krm/strata/internal/finding"
-	"github.com/strata-krm/strata/internal/yaml/structs"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
@@ -71,19 +68,19 @@ func (r *HelmRun) Settings() ([]values.Setting, error) {
 
 func (r *HelmRun) findUnread() (found []finding.Finding) {
 	const maxKeysListed = 8
+	placesOf := values.Places(r.Values.Layers)
 	for _, unread := range r.Chart.Unread(r.Values.Given) {
-		places, holdsAnchor := values.Places(r.Values.Layers, unread.Steps)
+		places, holdsAnchor := placesOf(unread.Steps)
 		if holdsAnchor {
 			continue
 		}
-		text := "nothing in the chart reads this value"
-		advice := structs.Suggest(unread.Steps[len(unread.Steps)-1].Key, unread.Known)
-		if strings.HasSuffix(advice, "?") || 0 < len(unread.Known) && len(unread.Known) <= maxKeysListed {
-			text += "; " + advice
+		warning := tree.Errorf(nil, tree.Path(values.FieldOf(unread.Steps)), "nothing in the chart reads this value")
+		warning = warning.WithCode(finding.UnreadValue).Suggesting(unread.Known.Nearest(unread.Steps[len(unread.Steps)-1].Key))
+		if known := unread.Known.Len(); warning.Suggestion == "" && 0 < known && known <= maxKeysListed {
+			warning = warning.Listing(unread.Known)
 		}
-		for _, place := range places {
-			found = append(found,
-				place.Messagef(finding.ID{}, values.FieldOf(unread.Steps), "%s", text).WithCode(finding.UnreadValue))
+		for _, warning.Source = range places {
+			found = append(found, warning)
 		}
 	}
 	return found

@@ -38,6 +38,13 @@ type Editor interface {
 	Edit(files kustomize.Files, file string) (*kustomize.Edited, error)
 }
 
+// Kustomized is what kustomize has met in a build.
+type Kustomized struct {
+	// Files are the paths of those that it has read, in no order.
+	Files   []string
+	Entries []kustomize.Entry
+}
+
 // View shows kustomize a part of the repository. Its fields are part of a key.
 type View interface {
 	Open(*Files) kustomize.Files
@@ -61,6 +68,12 @@ func (k Kustomize) Run(job *Job) error {
 		job.Record.SetOrigin(item, origin)
 	}
 	job.Items, job.Kustomized = append(configs, items...), output.Used
+	for name := range output.Used {
+		job.kustomizations.Files = append(job.kustomizations.Files, path.Join(k.Top, name))
+	}
+	if err == nil {
+		job.kustomizations.Entries = append(job.kustomizations.Entries, output.Entries...)
+	}
 	job.Functions = append(job.Functions, output.Configs...)
 	return err
 }

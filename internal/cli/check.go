@@ -58,6 +58,7 @@ func (f *repoFlags) newChecker(options render.Options) *check.Checker {
 	return check.New(check.Options{
 		KubeVersion: options.KubeVersion, APIVersions: options.APIVersions, Namespace: options.Namespace,
 		Existing:   slices.Concat(options.Definitions, options.Inventory.Objects),
+		Partial:    f.cluster != "" || len(options.Only)+len(options.Overlays) > 0,
 		Catalogues: f.catalogues(), RequireSchemas: f.requireSchemas,
 	})
 }

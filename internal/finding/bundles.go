@@ -6,6 +6,10 @@ const (
 	NothingDeployed = "nothing-deployed"
 	// BundlePlace: a bundle's place does not have the effect that one would expect.
 	BundlePlace = "bundle-place"
+	// LinkedPath: a GitRepo's path names a symbolic link to a bundle.
+	LinkedPath = "linked-path"
+	// UnreachedFile: a manifest reaches no cluster.
+	UnreachedFile = "unreached-file"
 	// BundleSize: a bundle is too large for Fleet to store.
 	BundleSize = "bundle-size"
 	// BrokenLink: a symbolic link outside every bundle leads nowhere.

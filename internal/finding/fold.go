@@ -61,7 +61,7 @@ func (f *Fold) Add(found Finding, clusters ...string) {
 	}
 	g.severalTargets = g.severalTargets || found.Target != g.first.Target
 	g.resources[found.Resource] = true
-	if found != g.first && compare(found, g.first) < 0 {
+	if found != g.first && Compare(found, g.first) < 0 {
 		g.first = found
 	}
 	if g.clusters[found.Bundle] == nil {
@@ -95,7 +95,7 @@ func (f *Fold) List() []Folded {
 	}
 	list := make([]Folded, 0, len(f.groups))
 	byNeed := map[need]int{}
-	byFirst := func(a, b *group) int { return compare(a.first, b.first) }
+	byFirst := func(a, b *group) int { return Compare(a.first, b.first) }
 	for _, g := range slices.SortedFunc(maps.Values(f.groups), byFirst) {
 		at, n := len(list), need{g.first.Code, g.first.Cause, g.first.Target}
 		if f.ByCause && n.target != (ID{}) && !g.severalTargets {
@@ -123,7 +123,8 @@ func (f *Fold) List() []Folded {
 	return list
 }
 
-func compare(a, b Finding) int {
+// Compare orders findings by their places.
+func Compare(a, b Finding) int {
 	if order := cmp.Or(cmp.Compare(a.Source.File, b.Source.File), cmp.Compare(a.Source.Line, b.Source.Line)); order != 0 {
 		return order
 	}

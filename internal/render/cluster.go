@@ -80,7 +80,7 @@ func (c *clusterRun) hideSecrets() {
 // buildBundles gives the result its bundles, each built through the overlay stage.
 func (c *clusterRun) buildBundles() {
 	c.settle()
-	c.byDir, c.result.Doubts = map[string]*Bundle{}, c.settled.Doubts
+	c.byDir, c.result.Doubts, c.result.Folder = map[string]*Bundle{}, c.settled.Doubts, c.repo.folder
 	for b := range c.bundles {
 		b.Hidden = c.repo.hides(b.planned)
 		if dir := b.planned.Dir; dir != "" && (c.byDir[dir] == nil || b.Deployed) {

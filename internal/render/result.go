@@ -12,6 +12,7 @@ import (
 	"github.com/strata-krm/strata/internal/model"
 	"github.com/strata-krm/strata/internal/secret"
 	"github.com/strata-krm/strata/internal/source"
+	"github.com/strata-krm/strata/internal/sys/folder"
 )
 
 // Result is what a cluster gets.
@@ -26,6 +27,8 @@ type Result struct {
 	Doubts []finding.Finding
 	// Err holds every fault. Bundles with no Err of their own are rendered all the same.
 	Err error
+	// Folder has the files that it is rendered from. It is nil for a stream.
+	Folder *folder.Folder
 
 	inCRDsDir map[*yaml.RNode]bool
 }
@@ -52,6 +55,21 @@ func (r *Result) Shown() []*yaml.RNode {
 
 // Secrets returns the values that a report must hide wherever they have landed.
 func (r *Result) Secrets() secret.Set { return secret.Of(r.Record.Secrets(r.Items())...) }
+
+// Find returns the file or the directory of the Folder that a place is in, or nil.
+func (r *Result) Find(at finding.Position) *folder.Entry {
+	if r.Folder == nil || at.File == "" {
+		return nil
+	}
+	name, inside := r.Folder.PathOf(at)
+	if !inside {
+		return nil
+	}
+	if entry := r.Folder.Find(name); entry != nil && entry.Path == name {
+		return entry
+	}
+	return nil
+}
 
 // Role says how the deployer treats one of the Items.
 func (r *Result) Role(item *yaml.RNode) model.Role {
@@ -85,6 +103,14 @@ type Bundle struct {
 	output *build.Output
 	// warnings are those that are not its build's.
 	warnings []finding.Finding
+}
+
+// Kustomized returns what kustomize has met in the bundle's build, if anything.
+func (b Bundle) Kustomized() build.Kustomized {
+	if b.output == nil {
+		return build.Kustomized{}
+	}
+	return b.output.Kustomized
 }
 
 // Chart is what a Chart.yaml says of itself.

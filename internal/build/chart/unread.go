@@ -10,6 +10,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	helmchart "helm.sh/helm/v4/pkg/chart/v2"
 
+	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/secret"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
@@ -18,7 +19,7 @@ import (
 type Unread struct {
 	Steps []tree.Step
 	// Known has the keys that the chart knows in its place.
-	Known []string
+	Known finding.Names
 }
 
 // Unread finds the keys that are in no chart's defaults or schema, and that no branch of a template can read.
@@ -142,13 +143,14 @@ func (g *given) unread(steps []tree.Step) []Unread {
 	for i, element := range g.elements {
 		found = append(found, element.unread(append(slices.Clip(steps), tree.Step{InList: true, Index: i}))...)
 	}
+	known := finding.NamesOf(slices.Collect(maps.Keys(g.keys)))
 	for _, key := range slices.Sorted(maps.Keys(g.fields)) {
 		at := append(slices.Clip(steps), tree.Step{Key: key})
 		switch {
 		case g.fields[key].named:
 			found = append(found, g.fields[key].unread(at)...)
 		case len(g.keys) > 0 || len(steps) == 0: // a map of which the chart names no key is the user's to fill
-			found = append(found, Unread{at, slices.Sorted(maps.Keys(g.keys))})
+			found = append(found, Unread{at, known})
 		}
 	}
 	return found

@@ -1,6 +1,7 @@
 package kustomize
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -17,13 +18,11 @@ import (
 
 // Entry is a patch with a target, or an image, of a kustomization. kustomize says nothing if one matches no resource.
 type Entry struct {
-	// Kustomization is the path of its file, and Field its place there.
-	Kustomization string
-	Field         tree.Path
-	// InComponent is set if other builds may give it other resources.
-	InComponent bool
-	// Idle says that it matches nothing. It is nil if it may match.
-	Idle *finding.Finding
+	// Finding has its place and its field. If it is Idle, that is, matches nothing, the text says why.
+	finding.Finding
+	Idle bool
+	// Shared is set if other builds may give it other resources, as they do a component.
+	Shared bool
 }
 
 // lifetime has all that the resources of a build have been: as they were read, and as they came out.
@@ -43,10 +42,11 @@ func (d *disk) entries(items []*yaml.RNode) (entries []Entry) {
 	images := sync.OnceValue(func() finding.Names { return life().images() })
 	for _, s := range d.trace.setters {
 		add := func(field tree.Path, n *yaml.Node, idle *finding.Finding) {
-			if idle != nil {
-				idle.Source, idle.Field = d.trace.record.Place(s.source, n), string(field)
-			}
-			entries = append(entries, Entry{s.name, field, tree.Text(s.kustomization, "kind") == "Component", idle})
+			entry := Entry{Finding: *cmp.Or(idle, &finding.Finding{}), Idle: idle != nil}
+			entry.Source, entry.Field = d.trace.record.Place(s.source, n), string(field)
+			entry.Shared = tree.Text(s.kustomization, "kind") == "Component" || d.Edited != nil ||
+				len(d.Resources) > 0
+			entries = append(entries, entry)
 		}
 		for _, key := range []string{"patches", "patchesJson6902"} {
 			for i, entry := range tree.Items(s.kustomization, key) {

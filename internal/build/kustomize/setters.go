@@ -14,12 +14,10 @@ import (
 type setter struct {
 	kustomization *yaml.Node
 	source        filters.Source
-	// name is the path of its file.
-	name string
 }
 
-func (t *trace) addSetters(kustomization *yaml.Node, source filters.Source, name string) {
-	t.setters = append(t.setters, setter{kustomization, source, name})
+func (t *trace) addSetters(kustomization *yaml.Node, source filters.Source) {
+	t.setters = append(t.setters, setter{kustomization, source})
 }
 
 // attributeToSetter places a changed field at the entry that gives it its value. An overlay is read before its

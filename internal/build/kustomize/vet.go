@@ -92,7 +92,7 @@ func (d *disk) vetKustomization(name string, documents []*yaml.Node) error {
 	charts, err := d.takeCharts(name, kustomization, namespace)
 	faults = append(faults, err)
 	d.noteDeprecated(kustomization, source)
-	d.trace.addSetters(kustomization, source, name)
+	d.trace.addSetters(kustomization, source)
 	for _, literal := range valuesAt(kustomization, "secretGenerator.literals") {
 		d.addSettings([]string{literal.Value})
 	}

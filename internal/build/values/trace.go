@@ -132,18 +132,23 @@ func entriesOf(cursors []cursor) []Entry {
 	return append(entries, removed...)
 }
 
-// Places returns where a key is written, in each layer that has it. A key that a template gave is at that template.
-// Holder says that the key is there for the sake of YAML's anchors.
-func Places(layers []Layer, steps []tree.Step) (places []filters.Source, holder bool) {
+// Places returns a function that says where a key is written, in each layer that has it. A key that a template gave
+// is at that template. Holder says that the key is there for the sake of YAML's anchors.
+func Places(layers []Layer) func([]tree.Step) (places []filters.Source, holder bool) {
+	index := tree.IndexOf(nil) // it serves the nodes of any document
+	return func(steps []tree.Step) ([]filters.Source, bool) { return placesIn(layers, index, steps) }
+}
+
+func placesIn(layers []Layer, index *tree.Index, steps []tree.Step) (places []filters.Source, holder bool) {
 	var nearest filters.Source
 	reached := 0
 	for _, layer := range layers {
 		n, depth, at := layer.Node, 0, layer.Source
-		for ; depth < len(steps) && steps[depth].From(n) != nil; depth++ {
-			parent := n
-			if n = steps[depth].From(n); tree.IsMap(parent) {
-				at = layer.At(parent.Content[slices.Index(parent.Content, n)-1])
+		for ; depth < len(steps) && index.From(n, steps[depth]) != nil; depth++ {
+			if tree.IsMap(n) {
+				at = layer.At(index.KeyOf(n, steps[depth]))
 			}
+			n = index.From(n, steps[depth])
 		}
 		if depth == len(steps) {
 			places = append(places, at)

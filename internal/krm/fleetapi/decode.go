@@ -100,6 +100,8 @@ func explainUnknown(keys []finding.Finding) {
 		switch key := &keys[i]; {
 		case key.Field == "doNotDeploy":
 			key.Text = "counts only in a customization, so the bundle is deployed, as in Fleet"
+		case strings.HasSuffix("."+key.Field, ".targetNamespace"): // Fleet's own name for the option
+			*key = tree.Errorf(key.Node, tree.Path(key.Field), "unknown field").Suggesting("namespace")
 		case isInSelector(tree.Path(key.Field)):
 			key.Text += " (Fleet would ignore it, and match more clusters)"
 		case key.Suggestion == "":

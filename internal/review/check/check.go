@@ -38,6 +38,11 @@ func (c *Checker) AfterStages(items []*yaml.RNode, record *filters.Record, whole
 	var outcome rules.Outcome
 	if whole {
 		outcome = in.Run(c.Rules, in.Deployed)
+		var ledger rules.Ledger
+		ledger.Add(in, outcome.Claims, nil)
+		for _, claim := range ledger.Settle(c.Rules) {
+			outcome.Findings = append(outcome.Findings, claim.Finding)
+		}
 		noteUnchecked(record, outcome.Unchecked)
 		if count := sum(outcome.Unknown); count > 0 {
 			record.Notes = append(record.Notes, finding.Finding{Text: "unchecked: " + view.Count(count, "unknown value")})

@@ -27,6 +27,7 @@ type Survey struct {
 	findings, notes, accepted finding.Fold
 	displayNames, realBundles map[string]string
 	deployed                  map[string][]string
+	ledger                    rules.Ledger
 	resources                 map[filters.ID]bool
 	unchecked                 map[apiKind]uncheckedKind
 	unknown                   map[finding.ID]int
@@ -68,15 +69,15 @@ func (s *Survey) Add(result *render.Result, clusters []model.Cluster) {
 
 func (s *Survey) add(result *render.Result, clusters []model.Cluster) {
 	in := s.checker.Inspect(result, clusters[0])
-	resources, refusals := in.Shown(), refusalsOf(result)
+	resources, refusals := in.Shown(), in.Faults()
 	outcome := in.Run(in.Rules, resources)
 	review, err := s.reviewNodes(result)
 	// An invalid DaemonSet has no placement, and is reported already.
 	if !slices.ContainsFunc(outcome.Findings, isError) {
 		refusals = append(refusals, filters.Messages(err)...)
 	}
-	warnings := slices.Concat(in.RenderWarnings(), result.Record.Accepted, review.Findings)
-	findings := slices.Concat(outcome.Findings, in.Rules.OfRender(warnings))
+	findings := slices.Concat(outcome.Findings, in.RenderWarnings(),
+		in.Rules.OfRender(slices.Concat(result.Record.Accepted, review.Findings)))
 	findings, refusals = result.WithBundles(findings), result.WithBundles(refusals)
 
 	s.mutex.Lock()
@@ -89,18 +90,12 @@ func (s *Survey) add(result *render.Result, clusters []model.Cluster) {
 	s.incomplete = s.incomplete || len(in.Unrendered) > 0
 	s.strict = s.strict || result.Record.Policy == filters.Strict
 	for _, refusal := range refusals {
-		s.findings.Add(notRendered(refusal), names...)
+		s.findings.Add(in.Real(notRendered(refusal)), names...)
 	}
 	for _, found := range findings {
-		switch {
-		case result.Record.Accepts(found):
-			s.accepted.Add(found)
-		case found.Severity == finding.Note:
-			s.notes.Add(found, names...)
-		default:
-			s.findings.Add(found, names...)
-		}
+		s.gather(in.Real(found), in.Accepts(found), names)
 	}
+	s.ledger.Add(in, outcome.Claims, clusters)
 	for _, r := range resources {
 		s.resources[r.ID] = true
 	}
@@ -112,18 +107,37 @@ func (s *Survey) add(result *render.Result, clusters []model.Cluster) {
 	}
 }
 
-// addClusters counts clusters, and returns the names of those that have one.
-func (s *Survey) addClusters(clusters []model.Cluster, bundles []string) (names []string) {
-	s.clusters += len(clusters)
+func (s *Survey) gather(found finding.Finding, accepted bool, clusters []string) {
+	switch {
+	case accepted:
+		s.accepted.Add(found)
+	case found.Severity == finding.Note:
+		s.notes.Add(found, clusters...)
+	default:
+		s.findings.Add(found, clusters...)
+	}
+}
+
+// namesOf returns the names of the clusters that have one.
+func namesOf(clusters []model.Cluster) (names []string) {
 	for _, cluster := range clusters {
-		if s.deployed[cluster.String()] = bundles; cluster.Name != "" {
+		if cluster.Name != "" {
 			names = append(names, cluster.String())
 		}
+	}
+	return names
+}
+
+// addClusters counts clusters, and returns their names.
+func (s *Survey) addClusters(clusters []model.Cluster, bundles []string) []string {
+	s.clusters += len(clusters)
+	for _, cluster := range clusters {
+		s.deployed[cluster.String()] = bundles
 		if shown := cluster.DisplayName(); shown != "" {
 			s.displayNames[cluster.String()] = shown
 		}
 	}
-	return names
+	return namesOf(clusters)
 }
 
 // reviewNodes asks which of the nodes get a pod of each DaemonSet that is shown and has overrides.
@@ -147,12 +161,6 @@ func (s *Survey) reviewNodes(result *render.Result) (nodes.Review, error) {
 	return review, err
 }
 
-// refusalsOf returns the faults of a result, less the one which only says that there were warnings.
-func refusalsOf(result *render.Result) []filters.Message {
-	isVerdict := func(fault filters.Message) bool { return fault == filters.Message{Text: filters.ErrWarnings.Error()} }
-	return slices.DeleteFunc(filters.Messages(result.Err), isVerdict)
-}
-
 func notRendered(refusal finding.Finding) finding.Finding {
 	refusal.Code, refusal.Severity = cmp.Or(refusal.Code, finding.NotRendered), finding.Error
 	return refusal
@@ -171,17 +179,20 @@ func (s *Survey) addUnchecked(r *rules.Resource, clusters []string) {
 
 // Refused returns the report on faults that kept every cluster from being rendered.
 func Refused(err error) Report {
-	var s Survey
+	s := Survey{checker: New(Options{})}
 	for _, refusal := range filters.Messages(err) {
 		s.findings.Add(notRendered(refusal))
 	}
 	return s.Report()
 }
 
-// Report returns what has been found.
+// Report returns what has been found, once all clusters are added.
 func (s *Survey) Report() Report {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
+	for _, claim := range s.ledger.Settle(s.checker.Rules) {
+		s.gather(claim.Finding, claim.Accepted, namesOf(claim.Clusters))
+	}
 	report := Report{
 		Findings: s.findings.List(), Unchecked: []Unchecked{}, Notes: s.notes.List(),
 		Accepted: s.accepted.Len(), Resources: len(s.resources), Clusters: s.clusters,

@@ -9,6 +9,7 @@ import (
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/kube/validate"
 	"github.com/strata-krm/strata/internal/render"
+	"github.com/strata-krm/strata/internal/review/check"
 	"github.com/strata-krm/strata/internal/review/fielddiff"
 	"github.com/strata-krm/strata/internal/secret"
 )
@@ -16,6 +17,7 @@ import (
 // comparer has what the comparisons of all clusters share.
 type comparer struct {
 	Options
+	across     *check.Comparison
 	finder     *backref.Finder
 	relabelOld func(finding.Finding) finding.Finding
 }
@@ -57,18 +59,19 @@ func (shared comparer) compare(pair render.Pair) outcome {
 	c.current = snapshotOf(pair.New, failed)
 	reading.Wait()
 	c.secrets = secret.Of(append(c.old.record.Secrets(c.old.items()), c.current.record.Secrets(c.current.items())...)...)
+	old, current := c.sides()
+	judgeWarnings(current)
 	found := outcome{
 		failures: c.failures(failed), realDirs: realDirsOf(pair), errors: otherFaults(pair.New),
 		warnings: finding.As(finding.Warning, c.current.record.Warnings), strict: c.current.record.Policy == filters.Strict,
 		needsClusters: slices.ContainsFunc(bundlesOf(pair.New), c.needsClusters), deployed: deployedIn(pair),
 	}
-	old, current := c.sides()
 	c.server = current.Server
 	c.reviewNodes(old, current, &found)
 
 	var checking sync.WaitGroup
 	var findings []finding.Finding
-	checking.Go(func() { findings = newFindings(old, current, failed) })
+	checking.Go(func() { findings = c.newFindings(old, current, failed) })
 	c.matches = matchEntries(c.old.entries, c.current.entries)
 	c.linkInstalls()
 	found.masked = c.maskVarying(failed)

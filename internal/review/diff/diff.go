@@ -41,7 +41,7 @@ func Compare(old, current Side, options Options) (Report, error) {
 		return Report{}, err
 	}
 	clusters := pairClusters(old.Clusters, current.Clusters)
-	shared := comparer{Options: options, finder: finder, relabelOld: old.Relabel}
+	shared := comparer{Options: options, finder: finder, relabelOld: old.Relabel, across: options.Checker.NewComparison()}
 	all := newGatherer(clusters)
 	render.Pairs(old.Repository, current.Repository, clusters, func(pair render.Pair) {
 		found := shared.compare(pair)
@@ -60,6 +60,7 @@ func Compare(old, current Side, options Options) (Report, error) {
 		old.show(pair.Old, oldFaults, before)
 		current.show(pair.New, faults, after)
 	})
+	all.across = shared.across.NewFindings()
 	report := all.report()
 	report.followed = all.followLinks()
 	return report, nil

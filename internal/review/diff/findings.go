@@ -22,10 +22,28 @@ func (c comparison) sides() (old, current *rules.Inspection) {
 
 // newFindings returns those that the new side has and the old side lacks, but for those in the bundles at failed:
 // nothing is known of what such a bundle had before.
-func newFindings(old, current *rules.Inspection, failed []string) []finding.Finding {
-	return slices.DeleteFunc(check.NewFindings(old, current), func(found finding.Finding) bool {
+func (c comparison) newFindings(old, current *rules.Inspection, failed []string) []finding.Finding {
+	findings := check.NewFindings(old, current)
+	var clusters []model.Cluster
+	for _, cluster := range c.pair.Clusters {
+		clusters = append(clusters, *cluster.Latest())
+	}
+	c.across.Add(old, current, clusters)
+	return slices.DeleteFunc(findings, func(found finding.Finding) bool {
 		return found.Bundle != "" && slices.Contains(failed, found.Bundle)
 	})
+}
+
+// judgeWarnings has the render's warnings as a check does: at their real files, and with no verdict of
+// strict mode if none of them counts.
+func judgeWarnings(in *rules.Inspection) {
+	for i, warning := range in.Result.Record.Warnings {
+		in.Result.Record.Warnings[i] = in.Real(warning)
+	}
+	counts := func(f finding.Finding) bool { return f.Severity != finding.Note }
+	if !slices.ContainsFunc(in.Rules.OfRender(in.Result.Record.Warnings), counts) {
+		in.Result.Err = finding.Errors(in.Faults())
+	}
 }
 
 // withoutRandomNames masks the names that a chart makes up. Such a resource looks new to the checker

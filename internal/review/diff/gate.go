@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/report/view"
 )
@@ -38,7 +39,7 @@ func (r *Report) Gate(gates []string, asksIfSame bool) error {
 		faults = append(faults, fmt.Errorf("a part of the change is not compared: %s %s; or give --accept %s",
 			gaps[0].subject, gaps[0].text, finding.NotCompared))
 	}
-	if r.strict && len(r.Findings) > 0 && len(r.Warnings) == 0 { // with warnings, the render has said so
+	if r.strict && len(r.Findings) > 0 && !slices.Contains(r.Errors, filters.ErrWarnings.Error()) {
 		faults = append(faults, errors.New("new findings fail the run in strict mode"))
 	}
 	for _, fault := range faults {

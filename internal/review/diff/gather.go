@@ -17,6 +17,8 @@ type gatherer struct {
 	lock     sync.Mutex
 	clusters []render.ClusterPair
 	outcomes []gathered
+	// across has, by cluster, the new findings that only all clusters together prove.
+	across map[string][]finding.Finding
 	// Equal changes are one value, so that those of thousands of clusters fit in memory.
 	changes map[string]*Change
 	bundles map[string]*BundleChange
@@ -117,6 +119,11 @@ func (g *gatherer) report() Report {
 		report.Commands = append(report.Commands, o.rest.commands...) // only one cluster has nodes
 		report.strict, report.needsClusters = report.strict || o.rest.strict, report.needsClusters ||
 			o.rest.needsClusters
+	}
+	for cluster, list := range g.across {
+		for _, found := range list {
+			findings.Add(found, cluster)
+		}
 	}
 	report.Findings, report.Warnings, report.NotCompared = findings.List(), warnings.List(), gaps.List()
 	// errors first

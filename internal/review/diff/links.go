@@ -30,6 +30,7 @@ func (g *gatherer) followLinks() *Report {
 		return nil
 	}
 	followed := newGatherer(g.clusters)
+	followed.across = g.across
 	for _, o := range g.outcomes {
 		followed.add(o.followed(), o.clusters)
 	}

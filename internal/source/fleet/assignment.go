@@ -70,7 +70,8 @@ func (b *bundle) assign(cluster model.Cluster, sharesDir bool) *assignment {
 	key.values, key.messages = filled.Key, fmt.Sprint(a.choice.Warnings, filled.Warnings, fillErr)
 	return once(&b.assignments, key, func() *assignment {
 		if a.recipe != nil {
-			a.values, a.doubts = a.recipe.valuesOf(filled, fillErr), a.recipe.valuesWithoutChart()
+			a.values = a.recipe.valuesOf(filled, fillErr)
+			a.doubts = append(a.recipe.valuesWithoutChart(), a.recipe.unreachedFiles()...)
 		}
 		a.describe(sharesDir)
 		return a
@@ -100,6 +101,7 @@ func (a *assignment) describe(sharesDir bool) {
 	described.Deployed, described.Namespace = resolution.Deploy, releaseNamespace(a.choice.Key)
 	described.Options, described.Explain = resolution.Effective(), a.explain
 	if a.isForFleet() {
+		described.Implied = impliedBy(described.Options, described.Namespace)
 		described.Lifecycle = LifecycleOf(described.Options, described.Namespace, a.releaseName(resolution))
 	}
 	if a.recipe != nil {

@@ -30,6 +30,8 @@ type bundle struct {
 	fleetFile *folder.Entry
 	// optionsFile is the name of fleetFile, if the GitRepo's spec.bundles has chosen that.
 	optionsFile string
+	// top is the directory that a GitRepo names and Fleet searches from, or else the root.
+	top *folder.Entry
 
 	name       string
 	deployment *fleetapi.Deployment

@@ -49,7 +49,7 @@ func (r *repository) ownerOf(name string) *bundle { return r.byDir[folder.Innerm
 
 // search makes a bundle of root, and of each directory below it that holds a fleet.yaml.
 func (r *repository) search(set *bundleSet, root *folder.Entry) error {
-	add := func(dir *folder.Entry) { r.add(set, &bundle{root: dir, fleetFile: r.fleetFileIn(dir)}) }
+	add := func(dir *folder.Entry) { r.add(set, &bundle{root: dir, top: root, fleetFile: r.fleetFileIn(dir)}) }
 	add(root)
 	return r.walk(root, add)
 }
@@ -100,9 +100,13 @@ func (b *bundle) warnOfPlace() {
 	warn := func(text string) {
 		b.warnings = append(b.warnings, b.repo.Folder.Messagef(at, "%s", text).WithCode(finding.BundlePlace))
 	}
+	inTop, _ := folder.Inside(b.top.Path, b.dir)
 	switch {
-	case b.root.Real != b.dir:
+	case b.root.Real != path.Join(b.top.Real, inTop), b.root != b.top && b.top.IsLink:
 		warn("this bundle is reached through a symbolic link; Fleet would deploy nothing from it")
+	case b.root == b.top && b.root.IsLink:
+		b.warnings = append(b.warnings, b.repo.Folder.Messagef(at, "a GitRepo's path names a symbolic link to this "+
+			"bundle; Fleet 0.11 deploys that, and later releases load nothing from it").WithCode(finding.LinkedPath))
 	case b.root.IsHidden():
 		warn("this bundle's directory is hidden; Fleet would deploy nothing from it")
 	case parent == nil:

@@ -89,7 +89,7 @@ func (r *repository) addListedBundles(set *bundleSet) error {
 			faults = append(faults, at.Messagef(finding.ID{}, "spec.bundles", "there is no directory %q", listed.Base))
 			continue
 		}
-		b := &bundle{root: dir, fleetFile: r.fleetFileIn(dir)}
+		b := &bundle{root: dir, top: dir, fleetFile: r.fleetFileIn(dir)}
 		if listed.Options != "" {
 			b.optionsFile = path.Clean(listed.Options)
 			b.fleetFile = r.Folder.Find(path.Join(dir.Path, b.optionsFile))

@@ -67,6 +67,9 @@ func (x *Index) From(n *yaml.Node, step Step) *yaml.Node {
 	return nil
 }
 
+// KeyOf returns the key that a step takes in a map, which must have it.
+func (x *Index) KeyOf(n *yaml.Node, step Step) *yaml.Node { return n.Content[x.at(n, step)-1] }
+
 // Follow is the function Follow, from the top of the document.
 func (x *Index) Follow(steps []Step) (parent, found *yaml.Node) {
 	found = x.root

@@ -17,6 +17,8 @@ type Options struct {
 	Namespace string
 	// Existing are the objects that the clusters have already, CRDs among them. They are not checked.
 	Existing []*yaml.RNode
+	// Partial is set if the user has picked some of the clusters, bundles or overlays.
+	Partial bool
 	// Catalogues have schemas for the kinds that have no CRD.
 	Catalogues []validate.Catalogue
 	// RequireSchemas makes an error of a resource that has no schema.
@@ -32,8 +34,8 @@ type Checker struct {
 	validator    *validate.Validator
 	verdicts     sync.Map // verdictKey to func() validate.Verdict
 	releaseSizes sync.Map // what a release holds, to a func() (int, error)
-	// syntaxFaults has what is wrong with each parsedText.
-	syntaxFaults sync.Map
+	// memory is for remembered.
+	memory sync.Map
 }
 
 // NewChecker returns a Checker with all rules. Nothing is prepared before it is needed.

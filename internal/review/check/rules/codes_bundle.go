@@ -11,9 +11,14 @@ func bundleCodes() []Rule {
 		Remedy: "Correct the path or the targets",
 	}, {
 		Code: finding.BundlePlace, Severity: finding.Warning,
-		Doc: "A bundle's place does not have the effect that one would expect: it is hidden, reached through a " +
+		Doc: "A bundle's place does not have the effect that one would expect: it is hidden, lies behind a " +
 			"link, or lies in an ignored directory or in `overlays/`",
 		Remedy: "Move it, or use `doNotDeploy`. See [Fleet](fleet.md#where-strata-differs-from-fleet)",
+	}, {
+		Code: finding.LinkedPath, Severity: finding.Warning,
+		Doc: "A GitRepo's path names a symbolic link to a bundle. Fleet 0.11 deploys that, and later releases load " +
+			"nothing from it. It is said once, at the link's target",
+		Remedy: "Name the target in the GitRepo. Accept it while your Fleet deploys the bundle",
 	}, {
 		Code: finding.BundleSize, Severity: finding.Warning,
 		Doc:    "A bundle gzips to more than 1 MB, which Fleet cannot store",
@@ -86,7 +91,7 @@ func bundleCodes() []Rule {
 		Doc:    "Remote charts are not in the cache; their bundles fail, and the others are rendered",
 		Remedy: "Run the `fetch` that the message gives; it cannot be accepted",
 	}, {
-		Code: finding.HiddenFailure, Severity: finding.Warning,
+		Code: finding.HiddenFailure, Severity: finding.Warning, Conditional: true,
 		Doc: "A bundle that `--bundle` leaves out cannot be rendered, so the others do not see its CRDs and " +
 			"resources",
 		Remedy: "Run without `--bundle` to see why",

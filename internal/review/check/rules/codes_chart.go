@@ -31,11 +31,6 @@ func chartCodes() []Rule {
 			"content; the bundle's counts",
 		Remedy: "Remove it from the clusters file",
 	}, {
-		Code: finding.UnreadValue, Severity: finding.Warning,
-		Varies: "warning, in `check`",
-		Doc:    "Nothing in the chart knows a value that it is given, such as `replicaCuont`",
-		Remedy: "Correct the key, or remove it",
-	}, {
 		Code: finding.MissingAPI, Severity: finding.Warning,
 		Doc: "A chart asks whether the cluster has an add-on's API, such as `monitoring.coreos.com/v1`, and no " +
 			"bundle brings it",

@@ -47,26 +47,26 @@ func overrideCodes() []Rule {
 			"the variants or copies that an inner layer made of it",
 		Remedy: "Give the patch `target: {kind: DaemonSet, name: \"agent(-.*)?\"}`, or apply it before Strata runs",
 	}, {
-		Code: finding.HostNotFound, Severity: finding.Warning,
+		Code: finding.HostNotFound, Severity: finding.Warning, Conditional: true,
 		Doc:    "With `--nodes`: no node has the `kubernetes.io/hostname` that a host entry names",
 		Remedy: "Mend the name, or remove the entry",
 	}, {
-		Code: finding.OverrideUnused, Severity: finding.Warning,
+		Code: finding.OverrideUnused, Severity: finding.Warning, Conditional: true,
 		Doc: "With `--nodes`: none of the nodes runs an entry, because none matches, other entries win, or the " +
 			"DaemonSet does not run there",
 		Remedy: "Mend the label, or remove the entry",
 	}, {
-		Code: finding.NodeWithoutPod, Severity: finding.Warning,
+		Code: finding.NodeWithoutPod, Severity: finding.Warning, Conditional: true,
 		Doc: "With `--nodes`: an override's patch keeps the pod off a node that it is for, as a narrower " +
 			"`nodeSelector` does",
 		Remedy: "Mend the patch. If the node should have no pod, use `skip: true`",
 	}, {
-		Code: finding.NodeWithTwoPods, Severity: finding.Warning,
+		Code: finding.NodeWithTwoPods, Severity: finding.Warning, Conditional: true,
 		Doc: "With `--nodes`: an override's patch puts a pod on a node where another DaemonSet has one with the " +
 			"same labels",
 		Remedy: "Mend the patch, or keep the other DaemonSet off the node",
 	}, {
-		Code: finding.OverrideHeldBack, Severity: finding.Warning,
+		Code: finding.OverrideHeldBack, Severity: finding.Warning, Conditional: true,
 		Doc:    "With `--nodes`: a host that has an entry also has the steady label, so it does not get its override",
 		Remedy: "Apply, then run the `kubectl label` command that is printed",
 	}}

@@ -30,7 +30,7 @@ func readingCodes() []Rule {
 			"line uses none of these, so its result may differ from kpt's",
 		Remedy: "Pipe `kpt fn render -o stdout` to `strata check -`, or accept it if the package is rendered in place",
 	}, {
-		Code: finding.EmptySubmodule, Severity: finding.Warning,
+		Code: finding.EmptySubmodule, Severity: finding.Warning, Conditional: true,
 		Doc: "A git submodule in a bundle is not initialised, so its manifests are missing from the result. Fleet " +
 			"clones submodules",
 		Remedy: "Run `git submodule update --init --recursive`, or list it in `.fleetignore`",

@@ -36,7 +36,7 @@ func serverCodes() []Rule {
 			"catalogue's file for its kind cannot be read",
 		Remedy: "Mend the CRD's field that the message names",
 	}, {
-		Code: finding.RefusedUpdate, Severity: finding.Error,
+		Code: finding.RefusedUpdate, Severity: finding.Error, Conditional: true,
 		Varies: "note `immutable` of `diff`",
 		Doc: "A resource could be created as it is, but the live one cannot be changed into it, as with a " +
 			"Deployment's `spec.selector`",

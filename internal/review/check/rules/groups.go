@@ -19,6 +19,7 @@ func Groups() []Group {
 			invalidAPIGroup(),
 			misspeltNamespace(),
 			nodePortTwice(),
+			foreignHost(),
 		}},
 		{"Does it parse?", []Rule{
 			invalidImage(),
@@ -28,7 +29,11 @@ func Groups() []Group {
 			numberWithExponent(),
 		}},
 		{"Does it do anything?", []Rule{
+			unreachedFile(),
+			idleKustomizeEntry(),
+			unreadValue(),
 			selectsNoNamespace(),
+			idleAccept(),
 		}},
 		{"Patches that miss their aim", []Rule{shadowedPatch(), replacedList(), suspectPatch()}},
 		{"Renames", renameCodes()},

@@ -16,6 +16,7 @@ import (
 	"github.com/strata-krm/strata/internal/kube/validate"
 	"github.com/strata-krm/strata/internal/model"
 	"github.com/strata-krm/strata/internal/render"
+	"github.com/strata-krm/strata/internal/secret"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
@@ -32,14 +33,16 @@ type Inspection struct {
 	Server     validate.Server
 	History    history.History
 
-	scopes     kinds.Scopes
-	served     servedAPIs
-	byKind     func() map[finding.ID][]*Resource
-	byItem     func() map[*yaml.RNode]*Resource
-	targets    func() *targets
-	pods       func() *labelled
-	namespaces func() namespaces
-	operated   func() map[finding.ID]bool
+	scopes      kinds.Scopes
+	served      servedAPIs
+	byKind      func() map[finding.ID][]*Resource
+	byItem      func() map[*yaml.RNode]*Resource
+	targets     func() *targets
+	pods        func() *labelled
+	namespaces  func() namespaces
+	operated    func() map[finding.ID]bool
+	hideSecrets func() func(finding.Finding) finding.Finding
+	outcomes    sync.Map // a rule's code to func() Outcome
 
 	admission    func() validate.Admission
 	holdsUnknown func() map[finding.ID]*Resource
@@ -86,6 +89,7 @@ func (c *Checker) Inspect(result *render.Result, cluster model.Cluster) *Inspect
 	for _, item := range c.Options.Existing {
 		in.Objects = append(in.Objects, &Resource{Item: item, ID: filters.IDOf(item)})
 	}
+	in.addImplied()
 	items := slices.Concat(localCRDs, c.Options.Existing, itemsOf(in.Deployed)) // a bundle's CRD beats one that exists
 	in.Server, in.scopes = c.validator.With(items).At(in.served.release), kinds.ScopesOf(items)
 	for _, r := range in.Objects {
@@ -96,8 +100,29 @@ func (c *Checker) Inspect(result *render.Result, cluster model.Cluster) *Inspect
 	in.byKind, in.byItem = sync.OnceValue(in.indexKinds), sync.OnceValue(in.indexItems)
 	in.targets, in.pods = sync.OnceValue(in.indexTargets), sync.OnceValue(in.indexPods)
 	in.namespaces, in.operated = sync.OnceValue(in.indexNamespaces), sync.OnceValue(in.indexOperated)
+	in.hideSecrets = sync.OnceValue(func() func(finding.Finding) finding.Finding {
+		return secret.Of(result.Record.Secrets(itemsOf(in.Deployed))...).HideInFinding
+	})
 	in.admission, in.holdsUnknown = sync.OnceValue(in.newAdmission), sync.OnceValue(in.indexUnknown)
 	return in
+}
+
+// addImplied adds what the deployers put on the cluster beside their bundles, unless a manifest defines that.
+func (in *Inspection) addImplied() {
+	var defined map[finding.ID]bool
+	for _, b := range in.Result.Bundles {
+		for _, item := range b.Implied {
+			if defined == nil {
+				defined = map[finding.ID]bool{}
+				for _, r := range in.Objects {
+					defined[r.ID] = true
+				}
+			}
+			if id := filters.IDOf(item); b.Deployed && !defined[id] {
+				in.Objects, defined[id] = append(in.Objects, &Resource{Item: item, ID: id}), true
+			}
+		}
+	}
 }
 
 func (in *Inspection) indexKinds() map[finding.ID][]*Resource {

@@ -2,12 +2,12 @@ package rules
 
 import (
 	"cmp"
+	"sync"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/history"
-	"github.com/strata-krm/strata/internal/secret"
 	"github.com/strata-krm/strata/internal/sys/parallel"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
@@ -30,6 +30,8 @@ type Outcome struct {
 	Unchecked []*Resource
 	// Unknown counts the values that are not known, for each resource that has some.
 	Unknown map[finding.ID]int
+	// Claims are for a Ledger.
+	Claims []Claim
 	// Fired are the rules that have found something.
 	Fired []Rule
 }
@@ -37,28 +39,44 @@ type Outcome struct {
 // Run runs those of rules that have a function, side by side, on some of the resources.
 func (in *Inspection) Run(rules []Rule, resources []*Resource) (all Outcome) {
 	outcomes := make([]Outcome, len(rules))
-	parallel.Each(len(rules), func(i int) {
-		if rules[i].Run != nil {
-			pass := in.newPass(rules[i], resources)
-			rules[i].Run(pass)
-			outcomes[i] = pass.outcome
-		}
-	})
+	parallel.Each(len(rules), func(i int) { outcomes[i] = in.outcomeOf(rules[i], resources) })
 	for i, outcome := range outcomes {
 		if len(outcome.Findings) > 0 {
 			all.Fired = append(all.Fired, rules[i])
 		}
 		all.Findings = append(all.Findings, outcome.Findings...)
+		all.Claims = append(all.Claims, outcome.Claims...)
 		all.Unchecked = append(all.Unchecked, outcome.Unchecked...)
 		if outcome.Unknown != nil {
 			all.Unknown = outcome.Unknown
 		}
 	}
-	secrets := secret.Of(in.Result.Record.Secrets(itemsOf(in.Deployed))...)
 	for i, found := range all.Findings {
-		all.Findings[i] = secrets.HideInFinding(found)
+		all.Findings[i] = in.hideSecrets()(found)
+	}
+	for i, claim := range all.Claims {
+		if claim.Finding.Text != "" {
+			all.Claims[i].Finding = in.hideSecrets()(claim.Finding)
+		}
 	}
 	return all
+}
+
+// outcomeOf runs a rule. It does so once for all the resources, however often that is asked for.
+func (in *Inspection) outcomeOf(rule Rule, resources []*Resource) Outcome {
+	if rule.Run == nil {
+		return Outcome{}
+	}
+	run := func() Outcome {
+		pass := in.newPass(rule, resources)
+		rule.Run(pass)
+		return pass.outcome
+	}
+	if len(resources) < len(in.Deployed) {
+		return run()
+	}
+	once, _ := in.outcomes.LoadOrStore(rule.Code, sync.OnceValue(run))
+	return once.(func() Outcome)()
 }
 
 func (in *Inspection) newPass(rule Rule, resources []*Resource) *Pass {

@@ -72,14 +72,14 @@ func expand(pattern string, r *Resource) (names []string) {
 	values := valuesAt(r.Item.YNode(), strings.Split(cmp.Or(field, "metadata.name"), "."))
 	for _, end := range expand(after, r) {
 		for _, value := range values {
-			names = append(names, before+value+end)
+			names = append(names, before+value.Value+end)
 		}
 	}
 	return names
 }
 
 // valuesAt follows keys through maps, and through each element of a list.
-func valuesAt(n *yaml.Node, keys []string) (values []string) {
+func valuesAt(n *yaml.Node, keys []string) (values []*yaml.Node) {
 	switch {
 	case tree.IsList(n):
 		for _, element := range n.Content {
@@ -88,7 +88,7 @@ func valuesAt(n *yaml.Node, keys []string) (values []string) {
 	case n != nil && len(keys) > 0:
 		values = valuesAt(tree.Get(n, keys[0]), keys[1:])
 	case tree.Text(n) != "":
-		values = []string{n.Value}
+		values = []*yaml.Node{n}
 	}
 	return values
 }

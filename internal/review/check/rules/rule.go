@@ -25,11 +25,16 @@ type Rule struct {
 	// Local is set if Run judges each of Pass.Resources by itself, its schema, its deployer and the cluster's
 	// version. A diff then gives it only the resources for which one of these has changed.
 	Local bool
+	// Settle is set if Run makes claims in place of findings. After all clusters, it gets those that have one Key,
+	// and returns the ones that stand. Partial says that some clusters or bundles were not seen.
+	Settle func(claims []Claimed, partial bool) []Claimed
 	// RunOwn, if it is set, runs in place of Run where nobody has asked for a check, on the resources that
 	// Strata's own stages have changed. It reports what those changes broke; see broughtBy.
 	RunOwn func(*Pass)
 	// Refuses is set if an error of RunOwn refuses the run. Otherwise it is a warning, but for one in a node variant.
 	Refuses bool
+	// Conditional is set if a check does not always look for the code, as without --nodes.
+	Conditional bool
 	// OnlyRender is set for a caution to those who apply what render prints. It is no finding of a check.
 	OnlyRender bool
 }

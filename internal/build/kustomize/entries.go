@@ -141,7 +141,7 @@ func (l lifetime) judgeImage(entry *yaml.Node, images finding.Names) *finding.Fi
 		return nil
 	}
 	idle := finding.Finding{Text: fmt.Sprintf("no resource has the image %q, so this entry does nothing", name), Cause: name}
-	return new(idle.Suggesting(images.Nearest(name)))
+	return new(idle.Suggesting(images.Typo(name)))
 }
 
 // judgeTarget takes a selector apart, since a resource may have met each part in another of its versions.
@@ -184,7 +184,7 @@ func (l lifetime) explain(target *yaml.Node, key string, among []*yaml.Node) fin
 		known = append(known, valueOf(n, key))
 	}
 	idle := finding.Finding{Text: text + ", so this patch does nothing", Cause: tree.JSON(target)}
-	return idle.Suggesting(finding.NamesOf(known).Nearest(wanted))
+	return idle.Suggesting(finding.NamesOf(known).Typo(wanted))
 }
 
 // matcherOf returns the test of one part of a selector. kustomize has refused a part that cannot be read.

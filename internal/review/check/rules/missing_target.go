@@ -47,7 +47,7 @@ func missingTargetsOf(p *Pass, r *Resource) (missing []finding.Finding) {
 		switch {
 		case hasHint:
 			missing = append(missing, found)
-		case p.MayBeUnrendered(wanted.Namespace):
+		case p.MayBeUnrendered(wanted.Namespace) || t.outsiders().mayMake(wanted, isSubject):
 		case isSubject:
 			unhintedSubjects = append(unhintedSubjects, found)
 		default:

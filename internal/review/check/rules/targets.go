@@ -35,7 +35,8 @@ type targets struct {
 	// indexed has the finding.Names of each store's keys, and of each entry of names, that has been asked for.
 	indexed sync.Map
 
-	scripted func() scripted
+	scripted  func() scripted
+	outsiders func() outsiders
 }
 
 func (in *Inspection) indexTargets() *targets {
@@ -48,9 +49,10 @@ func (in *Inspection) indexTargets() *targets {
 		needsOf: map[*yaml.RNode][]backref.Need{},
 		byID:    map[filters.ID][]*yaml.RNode{}, byName: map[filters.ID][]*yaml.RNode{},
 		names: map[filters.ID][]string{}, kinds: map[string]bool{},
-		keys:     map[*yaml.RNode]map[string]bool{},
-		makerOf:  map[*yaml.RNode]*Resource{},
-		scripted: sync.OnceValue(func() scripted { return scriptedAmong(objects) }),
+		keys:      map[*yaml.RNode]map[string]bool{},
+		makerOf:   map[*yaml.RNode]*Resource{},
+		outsiders: sync.OnceValue(in.findOutsiders),
+		scripted:  sync.OnceValue(func() scripted { return scriptedAmong(objects) }),
 	}
 	for i, r := range in.Objects {
 		object, id := r.Item, r.ID
@@ -178,7 +180,7 @@ func keysIn(n *yaml.Node, fields ...string) map[string]bool {
 // comesUnasked reports whether a cluster has an object that no manifest defines.
 func (t *targets) comesUnasked(id filters.ID) bool {
 	switch id.Kind {
-	case "StorageClass", "IngressClass", "GatewayClass", "RuntimeClass", "VolumeSnapshotClass", "CSIDriver":
+	case "StorageClass", "IngressClass", "GatewayClass", "Gateway", "RuntimeClass", "VolumeSnapshotClass", "CSIDriver":
 		// A cloud or a distribution brings these, so only manifests that have some are taken to have all.
 		return !t.kinds[id.Kind]
 	case "Secret", "ConfigMap":

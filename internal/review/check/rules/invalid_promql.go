@@ -1,45 +1,70 @@
 package rules
 
 import (
+	"fmt"
 	"regexp"
+	"strings"
 
 	"github.com/prometheus/prometheus/promql/parser"
 
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/yaml/tree"
+	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
 
 func invalidPromQL() Rule {
 	return Rule{
 		Code: "invalid-promql", Severity: finding.Warning,
-		Doc: "Prometheus' parser refuses an `expr` of a PrometheusRule, so the operator loads none of that " +
-			"resource's rules. An expression in Loki's language is no fault",
+		Doc: "Prometheus' parser refuses an `expr` of a PrometheusRule, or of a rule file in a ConfigMap that is " +
+			"named for Prometheus, Thanos or Mimir. None of the rules beside it is then loaded",
 		Remedy: "Mend the expression at the place that the message gives",
 		Local:  true,
 		Run: func(p *Pass) {
 			for _, r := range p.Resources {
-				if !r.Is("monitoring.coreos.com", "PrometheusRule") {
-					continue
-				}
-				for _, group := range tree.Items(r.Get("spec", "groups")) {
-					for _, rule := range tree.Items(group, "rules") {
-						if fault := p.faultIn("PromQL", tree.Text(rule, "expr"), faultInPromQL); fault != "" {
-							p.Report(p.At(r, tree.Get(rule, "expr"), "%s", fault))
+				if r.Is("monitoring.coreos.com", "PrometheusRule") {
+					for _, expr := range valuesAt(r.Get("spec"), []string{"groups", "rules", "expr"}) {
+						if fault := p.faultIn("PromQL", expr.Value, faultInPromQL); fault != "" {
+							p.Report(p.At(r, expr, "this is not PromQL: %s", fault))
 						}
 					}
+				} else if r.Is("", "ConfigMap") {
+					reportRuleFiles(p, r)
 				}
 			}
 		},
 	}
 }
 
+// readsPromQL tells a rule file from those of Loki and VictoriaMetrics, which have the same form and other languages.
+var readsPromQL = regexp.MustCompile(`prometheus|thanos|mimir|cortex`)
+
+func reportRuleFiles(p *Pass, configMap *Resource) {
+	for key, file := range tree.Pairs(configMap.Get("data")) {
+		if !strings.Contains(file.Value, "expr:") || !readsPromQL.MatchString(configMap.ID.Name+" "+key.Value) {
+			continue
+		}
+		if fault := p.faultIn("rule file", file.Value, faultInRuleFile); fault != "" {
+			found := p.At(configMap, file, "%s", fault)
+			found.Cause = ""
+			p.Report(found)
+		}
+	}
+}
+
+func faultInRuleFile(text string) string {
+	documents, _ := yamlio.Parse([]byte(text)) // the syntax of YAML is another rule's
+	for _, expr := range valuesAt(tree.List(documents...), []string{"groups", "rules", "expr"}) {
+		if fault := faultInPromQL(expr.Value); fault != "" {
+			return fmt.Sprintf("the expr in its line %d is not PromQL: %s", expr.Line, fault)
+		}
+	}
+	return ""
+}
+
 // logQL matches a stream selector with a pipeline. Grafana Alloy reads Loki's rules from PrometheusRules.
 var logQL = regexp.MustCompile(`\}\s*(\||![=~]\s*["` + "`" + `])|bytes_(rate|over_time)\(`)
 
 func faultInPromQL(text string) string {
-	if text == "" {
-		return ""
-	}
 	// Strata does not know which features the cluster's Prometheus turns on.
 	_, err := parser.NewParser(parser.Options{
 		EnableExperimentalFunctions: true, ExperimentalDurationExpr: true, EnableExtendedRangeSelectors: true,
@@ -48,5 +73,5 @@ func faultInPromQL(text string) string {
 	if err == nil || isFilledIn(text) || logQL.MatchString(text) {
 		return ""
 	}
-	return "this is not PromQL: " + err.Error()
+	return err.Error()
 }

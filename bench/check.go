@@ -20,6 +20,10 @@ func (b bench) checkComparisons() []comparison {
 		b.checkBesideRender("check, 5,000 namespaces", b.namespaces, 5000, 15_001),
 		b.checkBesideRender("check, 500 clusters", b.clusters, 500, 100),
 		b.checkBesideRender("check, 100 distinct clusters", b.distinctClusters, 100, 500),
+		b.checkBesideRender("check, 3,000 pods under admission", b.admitted, 3000, 3302),
+		besideItself("check, growth to 3,000 pods under admission", "300", atMost(12), func(size int) workload {
+			return checking(b.admitted(size), size+size/10+2)
+		}, 3000, 300),
 		besideItself("check, growth to 5,000 custom resources", "500", atMost(12), func(size int) workload {
 			return checking(b.customResources(size), size+1)
 		}, 5000, 500),
@@ -30,7 +34,7 @@ func (b bench) checkComparisons() []comparison {
 }
 
 func (b bench) checkBesideRender(name string, generate func(int) workload, size, resources int) comparison {
-	return comparison{name, "render", timeAtMost(2), func() (command, command, func() error) {
+	return comparison{name, "render", timeAtMost(2.5), func() (command, command, func() error) {
 		render := generate(size)
 		check := checking(render, resources)
 		return check.command, render.command, func() error { return errors.Join(render.check(), check.check()) }

@@ -33,7 +33,11 @@ type judgingServer struct {
 
 // startJudgingServer starts a server that has the given resources, and serves the kinds of the CRDs among them.
 func startJudgingServer(t *testing.T, installed []*yaml.RNode) *judgingServer {
-	config := controlplane.StartAPIServer(t).Config
+	return judgingServerOf(t, controlplane.StartAPIServer(t), installed)
+}
+
+func judgingServerOf(t *testing.T, plane *controlplane.ControlPlane, installed []*yaml.RNode) *judgingServer {
+	config := plane.Config
 	config.WarningHandler = rest.NoWarnings{}
 	s := &judgingServer{t: t, client: discovery.NewDiscoveryClientForConfigOrDie(config)}
 	s.discover()

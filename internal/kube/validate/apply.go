@@ -82,6 +82,34 @@ func repeatedElements(doc *document) (problems []finding.Finding) {
 	return sorted(problems)
 }
 
+// repeatedRules is repeatedElements for a CRD, whose schema server-side apply has and client-go lacks.
+func repeatedRules(doc *document, at place) (problems []finding.Finding) {
+	for key, value := range tree.Pairs(at.node) {
+		if key.Value != "x-kubernetes-validations" {
+			if len(value.Content) > 0 {
+				problems = append(problems, repeatedRules(doc, at.field(key, value))...)
+			}
+			continue
+		}
+		seen := map[string]bool{}
+		for i, validation := range tree.Items(value) {
+			rule := tree.Text(validation, "rule")
+			if seen[rule] {
+				repeat := doc.elements(at.field(key, value))[i]
+				problems = append(problems,
+					repeat.problem(finding.ServerSideApply, "server-side apply refuses a rule that is listed twice"))
+			}
+			seen[rule] = true
+		}
+	}
+	if len(tree.Items(at.node)) > 0 && tree.IsMap(at.node.Content[0]) {
+		for _, element := range doc.elements(at) {
+			problems = append(problems, repeatedRules(doc, element)...)
+		}
+	}
+	return problems
+}
+
 // unappliedMetadata finds what server-side apply refuses in a new resource of any kind.
 func unappliedMetadata(doc *document) (problems []finding.Finding) {
 	metadata := tree.Get(doc.root.node, "metadata")

@@ -79,6 +79,7 @@ func (c Catalogue) load(name string, kind schema.GroupVersionKind) (loaded loade
 		}
 	}
 	compiled := compile(crd, kind.Version)
+	compiled.catalogued = path.Join(c.Name, name)
 	return loadedCRD{crd: crd, served: map[string]func() *custom{kind.Version: func() *custom { return compiled }}}
 }
 

@@ -1,6 +1,7 @@
 package validate
 
 import (
+	"fmt"
 	"maps"
 	"reflect"
 	"slices"
@@ -32,6 +33,8 @@ type custom struct {
 	defaults, embedded *structural.Structural
 	// byWebhook is true if only a webhook knows what a resource of another version is in this one.
 	byWebhook bool
+	// catalogued names the file that the schema is from, if that is no CRD. It may be older than the cluster's.
+	catalogued string
 }
 
 // compile sets a version up as the server's handler of custom resources does.
@@ -80,19 +83,23 @@ func (c *custom) withoutNulls(doc *document) map[string]any {
 }
 
 // unapplied finds the nulls that the schema forbids. Server-side apply keeps them, where other requests drop them.
-func (c *custom) unapplied(doc *document) (problems []finding.Finding) {
+func (c *custom) unapplied(doc *document) []finding.Finding {
 	if !hasNull(doc.root.node) {
 		return nil
 	}
 	obj, _ := c.read(doc, doc.fields())
-	for _, problem := range doc.problems(nil, createErrors(c, doc.kind, obj)) {
-		if strings.HasSuffix(problem.Text, ", not null") {
-			problem.Code, problem.Cause = finding.ServerSideApply, "server-side apply refuses a null here"
-			problem.Text = problem.Cause + "; leave the field out"
-			problems = append(problems, problem)
-		}
+	nulls := slices.DeleteFunc(doc.problems(nil, createErrors(c, doc.kind, obj)), func(p finding.Finding) bool {
+		return !strings.HasSuffix(p.Text, ", not null")
+	})
+	if len(nulls) == 0 {
+		return nil
 	}
-	return problems
+	first := nulls[0] // one line of a template often makes many
+	first.Code, first.Cause = finding.ServerSideApply, "server-side apply refuses a null here"
+	if first.Text = first.Cause + "; leave the field out"; len(nulls) > 1 {
+		first.Text = fmt.Sprintf("%s and at %d more; leave those fields out", first.Cause, len(nulls)-1)
+	}
+	return []finding.Finding{first}
 }
 
 func hasNull(n *yaml.Node) bool { return tree.IsNull(n) || slices.ContainsFunc(n.Content, hasNull) }
@@ -138,7 +145,13 @@ func (c *custom) unknownField(at place) finding.Finding {
 			holder = &property
 		}
 	}
-	return unknownField(at, name, slices.Collect(maps.Keys(holder.Properties)))
+	problem := unknownField(at, name, slices.Collect(maps.Keys(holder.Properties)))
+	if c.catalogued != "" && problem.Suggestion == "" {
+		problem.Severity, problem.Target = finding.Warning, finding.ID{Name: c.catalogued}
+		problem.Text = "unknown field, unless the cluster's CRD is newer than " + c.catalogued
+		problem.Cause = "unknown field " + name
+	}
+	return problem
 }
 
 // apply merges nothing: the defaults that the live resource would keep are those that doc gets anyway.

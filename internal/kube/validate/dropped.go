@@ -64,6 +64,8 @@ func saysSomething(n *yaml.Node, optional bool) bool {
 func (d *decoder) reportDropped(what string) {
 	if at := d.here(); !d.doc.unknown.Is(at.node) {
 		text := fmt.Sprintf("Kubernetes %s takes the resource, but drops %s in silence", d.doc.release, what)
-		d.problems = append(d.problems, at.problem(finding.DroppedField, text))
+		problem := at.problem(finding.DroppedField, text)
+		problem.Severity = finding.Warning
+		d.problems = append(d.problems, problem)
 	}
 }

@@ -17,7 +17,7 @@ import (
 
 // problems joins what could not be read with what validation refused, and says each fault once.
 func (d *document) problems(unread []finding.Finding, errs field.ErrorList) []finding.Finding {
-	problems := slices.Clone(unread)
+	problems := slices.DeleteFunc(slices.Clone(unread), isWarning)
 	var ofAbsent []finding.Finding
 	said, mistyped := map[string]bool{}, map[*yaml.Node]bool{}
 	quantities := map[*yaml.Node][]string{}
@@ -47,6 +47,8 @@ func (d *document) problems(unread []finding.Finding, errs field.ErrorList) []fi
 		return p.Code == finding.WrongType && d.unknown.Is(p.Node) || d.unknown.InText(p.Field)
 	}))
 }
+
+func isWarning(f finding.Finding) bool { return f.Severity == finding.Warning }
 
 // sorted puts problems in the order of their lines, and has each once.
 func sorted(problems []finding.Finding) []finding.Finding {

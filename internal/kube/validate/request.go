@@ -46,7 +46,12 @@ func create(k kind, doc *document) Verdict {
 	obj, unread := k.decode(doc)
 	verdict := Verdict{Checked: true, Problems: doc.problems(unread, createErrors(k, doc.kind, obj))}
 	if _, isBuiltin := k.(builtin); isBuiltin && isReadable(unread) {
-		verdict.Dropped = droppedFields(doc, obj)
+		verdict.Warnings = droppedFields(doc, obj)
+	}
+	for _, problem := range sorted(unread) {
+		if isWarning(problem) {
+			verdict.Warnings = append(verdict.Warnings, problem)
+		}
 	}
 	if len(verdict.Problems) == 0 {
 		verdict.Unapplied = k.unapplied(doc)

@@ -75,8 +75,8 @@ type Verdict struct {
 	// Problems are sorted by line. The Node of each is its field's value or, if the field is absent,
 	// the nearest value that would hold it.
 	Problems []finding.Finding
-	// Dropped are the fields of a new resource that the server does not store.
-	Dropped []finding.Finding
+	// Warnings are the fields of a new resource that the server does not store, or that a catalogue does not know.
+	Warnings []finding.Finding
 	// Unapplied are the problems that a new resource has only if it is sent by server-side apply.
 	Unapplied []finding.Finding
 	// Unknown counts the values that are not known, on which no problem rests.
@@ -111,7 +111,8 @@ func (s Server) Create(item *yaml.RNode) Verdict {
 	doc := newDocument(item.YNode(), s.release)
 	verdict := s.judge(item, doc, func(k kind) Verdict {
 		if doc.kind == crdKind {
-			return Verdict{Checked: true, Problems: s.definitionLike(item.YNode()).problemsAt(doc)}
+			problems := s.definitionLike(item.YNode()).problemsAt(doc)
+			return Verdict{Checked: true, Problems: problems, Unapplied: repeatedRules(doc, doc.root)}
 		}
 		return create(k, doc)
 	})

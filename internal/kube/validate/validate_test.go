@@ -34,7 +34,7 @@ func describe(item *yaml.RNode, verdict validate.Verdict) string {
 	if !verdict.Checked {
 		text.WriteString("  unchecked\n")
 	}
-	for _, p := range slices.Concat(verdict.Problems, verdict.Dropped, verdict.Unapplied) {
+	for _, p := range slices.Concat(verdict.Problems, verdict.Warnings, verdict.Unapplied) {
 		fmt.Fprintf(&text, "  %d: %s: %s (%s)\n", p.Source.Line-item.YNode().Line+1, p.Field, p.Text, p.Code)
 	}
 	return text.String()

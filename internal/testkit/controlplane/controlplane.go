@@ -44,6 +44,7 @@ type ControlPlane struct {
 	Config *rest.Config
 
 	dir       string
+	suffix    string
 	apiFlags  []string
 	apiServer *process
 }
@@ -52,24 +53,42 @@ type ControlPlane struct {
 // collection controllers, and any others that are named. They stop when the test ends.
 func Start(t testing.TB, controllers ...string) *ControlPlane {
 	t.Helper()
-	controllers = append([]string{"daemonset", "garbagecollector"}, controllers...)
 	c := StartAPIServer(t)
-	common := []string{"--kubeconfig", c.Kubeconfig, "--secure-port=0", "--leader-elect=false", "--kube-api-qps=1000",
-		"--kube-api-burst=2000"}
-	for _, p := range []*process{
-		start(t, c.dir, "kube-controller-manager",
-			append([]string{"--controllers=" + strings.Join(controllers, ",")}, common...)...),
-		start(t, c.dir, "kube-scheduler", common...),
-	} {
-		t.Cleanup(func() { p.finish(t) })
-	}
+	c.StartControllers(t, append([]string{"daemonset", "garbagecollector"}, controllers...)...)
+	c.startClient(t, "kube-scheduler")
 	return c
+}
+
+// StartControllers starts the controller manager with the controllers that are named.
+func (c *ControlPlane) StartControllers(t testing.TB, names ...string) {
+	t.Helper()
+	c.startClient(t, "kube-controller-manager", "--controllers="+strings.Join(names, ","))
+}
+
+func (c *ControlPlane) startClient(t testing.TB, name string, flags ...string) {
+	t.Helper()
+	p := start(t, c.dir, name+c.suffix, append(flags, "--kubeconfig", c.Kubeconfig, "--secure-port=0",
+		"--leader-elect=false", "--kube-api-qps=1000", "--kube-api-burst=2000")...)
+	t.Cleanup(func() { p.finish(t) })
 }
 
 // StartAPIServer starts etcd and the API server alone, for tests that need no pods.
 func StartAPIServer(t testing.TB) *ControlPlane {
 	t.Helper()
-	c := &ControlPlane{dir: t.TempDir()}
+	// These two wait for a controller and a kubelet that are not there.
+	return startAPIServer(t, "", "ServiceAccount,TaintNodesByCondition")
+}
+
+// StartVersion is StartAPIServer for the programs whose names end in suffix, as kube-apiserver-1.31 does.
+// As in a cluster, a pod needs its ServiceAccount there.
+func StartVersion(t testing.TB, suffix string) *ControlPlane {
+	t.Helper()
+	return startAPIServer(t, suffix, "TaintNodesByCondition")
+}
+
+func startAPIServer(t testing.TB, suffix, disabledAdmission string) *ControlPlane {
+	t.Helper()
+	c := &ControlPlane{dir: t.TempDir(), suffix: suffix}
 	ports := freePorts(t, 3)
 	server := "https://" + net.JoinHostPort(loopback, ports[0])
 	client, peer := "http://"+net.JoinHostPort(loopback, ports[1]), "http://"+net.JoinHostPort(loopback, ports[2])
@@ -88,10 +107,9 @@ func StartAPIServer(t testing.TB) *ControlPlane {
 		"--token-auth-file", c.path("tokens.csv"), "--authorization-mode=RBAC", "--service-account-issuer", server,
 		"--service-account-key-file", c.path("accounts.key"),
 		"--service-account-signing-key-file", c.path("accounts.key"),
-		// These two wait for a controller and a kubelet that are not there.
-		"--disable-admission-plugins=ServiceAccount,TaintNodesByCondition",
+		"--disable-admission-plugins", disabledAdmission,
 	}
-	c.apiServer = start(t, c.dir, "kube-apiserver", c.apiFlags...)
+	c.apiServer = start(t, c.dir, "kube-apiserver"+c.suffix, c.apiFlags...)
 	t.Cleanup(func() { c.apiServer.finish(t) })
 	c.awaitReady(t)
 	return c
@@ -105,7 +123,7 @@ func (c *ControlPlane) RestartAPIServer(t testing.TB, whileDown func()) {
 	if whileDown != nil {
 		whileDown()
 	}
-	c.apiServer = start(t, c.dir, "kube-apiserver", c.apiFlags...)
+	c.apiServer = start(t, c.dir, "kube-apiserver"+c.suffix, c.apiFlags...)
 	c.awaitReady(t)
 }
 

@@ -19,3 +19,5 @@ a CRD beats the catalogue: {apiVersion: example.com/v1, kind: Widget, metadata: 
 a version with no file: {apiVersion: example.com/v2, kind: Gizmo, metadata: {name: a}}
 a kind that would name another file: {apiVersion: example.com/v1, kind: ../example.com/Gizmo, metadata: {name: a}}
 a file that does not parse: {apiVersion: example.com/v1, kind: Torn, metadata: {name: a}}
+a field like none that it has may be newer than the catalogue:
+  {apiVersion: example.com/v1, kind: Gizmo, metadata: {name: a}, spec: {image: a}}

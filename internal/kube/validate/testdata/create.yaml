@@ -139,3 +139,19 @@ nothing that rests on an unknown value is judged:
       ports: [{containerPort: strataunknownvalue}]
       resources: {requests: {memory: 1Gi}, limits: {memory: strataunknownvalue}}
       volumeMounts: [{name: data, mountPath: /data}]
+server-side apply refuses a CRD that lists a rule twice:
+  apiVersion: apiextensions.k8s.io/v1
+  kind: CustomResourceDefinition
+  metadata: {name: things.example.com}
+  spec:
+    group: example.com
+    scope: Cluster
+    names: {kind: Thing, plural: things}
+    versions:
+    - name: v1
+      served: true
+      storage: true
+      schema:
+        openAPIV3Schema:
+          type: object
+          x-kubernetes-validations: [{rule: "true", message: a}, {rule: "true", message: b}]

@@ -39,4 +39,4 @@ a field that the schema's text names is found:
     count: 3000000000
     source: {url: a, path: b}
 a null that only server-side apply keeps:
-  {apiVersion: example.com/v1, kind: Widget, metadata: {name: a}, spec: {color: red, words: null}}
+  {apiVersion: example.com/v1, kind: Widget, metadata: {name: a}, spec: {color: red, words: null, extra: null}}

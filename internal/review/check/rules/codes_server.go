@@ -6,6 +6,7 @@ import "github.com/strata-krm/strata/internal/finding"
 func serverCodes() []Rule {
 	return []Rule{{
 		Code: finding.UnknownField, Severity: finding.Error,
+		Varies: "error; warning if only a catalogue lacks the field, and has none like it",
 		Doc: "A resource has a field that its kind does not have, such as `livenesProbe`, or that came after the " +
 			"cluster's version. `kubectl` refuses it, and a client that does not ask for strict validation loses " +
 			"it in silence",

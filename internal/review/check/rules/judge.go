@@ -38,7 +38,7 @@ func (in *Inspection) judge(item *yaml.RNode) validate.Verdict {
 	key := verdictKey{tree.DigestOf(item.YNode()), in.Server.Schema(item)}
 	shared, _ := in.verdicts.LoadOrStore(key, sync.OnceValue(func() validate.Verdict {
 		verdict := in.Server.Create(item)
-		for _, list := range [][]finding.Finding{verdict.Problems, verdict.Dropped, verdict.Unapplied} {
+		for _, list := range [][]finding.Finding{verdict.Problems, verdict.Warnings, verdict.Unapplied} {
 			for i := range list {
 				list[i].Node, list[i].Source.Line = nil, 0
 			}

@@ -29,12 +29,7 @@ func invalidField() Rule {
 
 // problemsOf returns all that a verdict on r holds. Those with no severity are errors.
 func (in *Inspection) problemsOf(r *Resource, verdict validate.Verdict) []finding.Finding {
-	problems := slices.Concat(verdict.Problems, in.asApplied(r, verdict.Unapplied))
-	for _, dropped := range verdict.Dropped {
-		dropped.Severity = finding.Warning
-		problems = append(problems, dropped)
-	}
-	return problems
+	return slices.Concat(verdict.Problems, in.asApplied(r, verdict.Unapplied), verdict.Warnings)
 }
 
 func reportRefusals(p *Pass) {

@@ -26,8 +26,8 @@ type Kustomize struct {
 	Unrestricted bool
 	// Plain refuses Strata configs as plugins, and helmCharts, as Flux would.
 	Plain bool
-	// Vendored refuses helmCharts and all that is remote, and keeps the load restriction, as Fleet does.
-	Vendored bool
+	// AsFleet refuses helmCharts and remote bases, and keeps the load restriction.
+	AsFleet bool
 	// ClusterAPIs tells helmCharts all the APIs of the cluster, as Argo CD does, and not only those of the Options.
 	ClusterAPIs bool
 }
@@ -86,10 +86,11 @@ func (k Kustomize) request(job *Job) (request kustomize.Request, err error) {
 	if k.View != nil {
 		request.Files = k.View.Open(job.Files)
 	}
-	if !k.Vendored {
+	request.Remote = filesOnly{job.Charts}
+	if !k.AsFleet {
 		request.Remote, request.Unrestricted = job.Charts, k.Unrestricted || job.Unrestricted
 	}
-	if !k.Plain && !k.Vendored {
+	if !k.Plain && !k.AsFleet {
 		request.Helm = func(chart kustomize.HelmChart) ([]*yaml.RNode, error) { return k.runHelm(job, chart) }
 	}
 	if !k.Plain && job.RenderSource != nil {
@@ -105,7 +106,7 @@ func (k Kustomize) request(job *Job) (request kustomize.Request, err error) {
 func (in *Inputs) DownloadsAsItBuilds() bool {
 	return slices.ContainsFunc(in.Steps, func(step Step) bool {
 		k, isKustomize := step.(Kustomize)
-		return isKustomize && k.View != nil && !k.Vendored
+		return isKustomize && k.View != nil
 	})
 }
 

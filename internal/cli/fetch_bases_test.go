@@ -63,3 +63,16 @@ func TestARemoteBaseCannotReadTheRepositoryThatNamesIt(t *testing.T) {
 		expectRun(t, "render repo --charts cache --load-restrictor LoadRestrictionsNone --kustomize "+dir, exitRefused, cause)
 	}
 }
+
+func TestAFleetBundleGetsRemoteFilesButNoBase(t *testing.T) {
+	server := startChartServer(t)
+	server.files["/charts/extra.yaml"] = []byte("{apiVersion: v1, kind: ConfigMap, metadata: {name: extra}}")
+	testkit.WriteFiles(t, "in", map[string]string{
+		"fleet.yaml": "defaultNamespace: shop", "kustomization.yaml": "resources: ['" + server.URL + "/charts/extra.yaml']",
+	})
+	expectRun(t, "fetch in --charts cache", exitDone, "1 downloaded")
+	expectRun(t, "render in --charts cache", exitDone, "name: extra")
+	testkit.WriteFiles(t, "in", map[string]string{"kustomization.yaml": "resources: ['" + server.URL + "/team/addon.git']"})
+	expectRun(t, "fetch in --charts cache", exitDone, "Fleet cannot build a remote base", "fetch may have missed")
+	expectRun(t, "render in --charts cache", exitRefused, "Fleet cannot build a remote base")
+}

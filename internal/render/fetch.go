@@ -14,44 +14,56 @@ import (
 // A warning is for a bundle whose build has failed, and may not have come to all that it names.
 func (r *Repository) Fetch(clusters []model.Cluster) (warnings []finding.Finding, err error) {
 	groups := r.group(clusters)
-	faults, broken := make([]error, len(groups)), make([]error, len(groups))
-	for _, g := range groups {
-		r.hold(g)
-	}
-	parallel.Each(len(groups), func(i int) {
-		defer r.release(groups[i])
-		faults[i], broken[i] = r.fetchGroup(groups[i])
-	})
-	return finding.Split(finding.Join(broken...)), finding.Join(faults...)
-}
-
-// fetchGroup builds only where builds name more: other bundles, or a kustomization's remote parts.
-func (r *Repository) fetchGroup(g group) (err, broken error) {
-	needsBuild := func(b *source.Bundle) bool { return b.Inputs != nil && !r.hides(b) && b.Inputs.DownloadsAsItBuilds() }
-	var faults, failures []error
-	plan := g.plan
-	if plan.Revise != nil || slices.ContainsFunc(plan.Bundles, needsBuild) {
-		c := r.newClusterRun(g)
-		c.settle()
-		plan = c.settled
-		for b := range c.bundles {
-			if b.output == nil || r.hides(b.planned) || b.planned.Inputs.HasChart() && !needsBuild(b.planned) {
-				continue
-			}
-			for i, fault := range finding.Split(b.output.Err) {
-				if isUnfetched(fault) {
-					faults = append(faults, fault)
-				} else if i == 0 {
-					fault.Text += "; since " + b.ID + " does not build, fetch may have missed what it names"
-					failures = append(failures, fault)
-				}
+	var faults []error
+	asked := map[*source.Bundle]bool{}
+	download := func(plan source.Plan) { // in order, since one bundle's password may get another's chart
+		for _, b := range plan.Bundles {
+			if !asked[b] {
+				asked[b], faults = true, append(faults, r.download(b))
 			}
 		}
 	}
-	for _, b := range plan.Bundles {
-		faults = append(faults, r.download(b))
+	for _, g := range groups {
+		download(g.plan)
+		r.hold(g)
 	}
-	return finding.Join(faults...), finding.Join(failures...)
+	settled, missing, broken := make([]source.Plan, len(groups)), make([]error, len(groups)), make([]error, len(groups))
+	parallel.Each(len(groups), func(i int) {
+		defer r.release(groups[i])
+		if plan := groups[i].plan; plan.Revise != nil || slices.ContainsFunc(plan.Bundles, r.namesMoreAsItBuilds) {
+			c := r.newClusterRun(groups[i])
+			c.settle()
+			settled[i] = c.settled
+			missing[i], broken[i] = c.faultsForFetch()
+		}
+	})
+	for _, plan := range settled {
+		download(plan)
+	}
+	return finding.Split(finding.Join(broken...)), finding.Join(append(faults, missing...)...)
+}
+
+func (r *Repository) namesMoreAsItBuilds(b *source.Bundle) bool {
+	return b.Inputs != nil && !r.hides(b) && b.Inputs.DownloadsAsItBuilds()
+}
+
+// faultsForFetch returns what the builds could not get, and the first other fault of each that may name more.
+func (c *clusterRun) faultsForFetch() (missing, broken error) {
+	var unfetched, others []finding.Finding
+	for b := range c.bundles {
+		if b.output == nil || c.repo.hides(b.planned) {
+			continue
+		}
+		for i, fault := range finding.Split(b.output.Err) {
+			if isUnfetched(fault) {
+				unfetched = append(unfetched, fault)
+			} else if i == 0 && c.repo.namesMoreAsItBuilds(b.planned) {
+				fault.Text += "; since " + b.ID + " does not build, fetch may have missed what it names"
+				others = append(others, fault)
+			}
+		}
+	}
+	return finding.Errors(unfetched), finding.Errors(others)
 }
 
 func (r *Repository) download(b *source.Bundle) error {

@@ -1,6 +1,7 @@
 package kustomize
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -34,6 +35,7 @@ const (
 	resources role = 1 << iota
 	patch
 	component
+	schema
 	document // any other YAML
 	plugin
 	data
@@ -185,7 +187,7 @@ func (d *disk) read(name string) ([]byte, error) {
 		return d.readResources(roles)
 	}
 	text, err := d.Files.Read(name)
-	if err == nil && roles&(settings|data) == settings {
+	if err == nil && (roles == schema || roles&(settings|data) == settings) {
 		text, err = yamlio.Text(text)
 	}
 	if err != nil {
@@ -194,8 +196,11 @@ func (d *disk) read(name string) ([]byte, error) {
 	if roles&secretData != 0 {
 		d.addSettings(strings.Split(string(text), "\n"))
 	}
+	if roles == schema && bytes.HasPrefix(text, []byte("{")) { // kustomize reads these megabytes as JSON, which has no aliases
+		return text, nil
+	}
 	isKustomization := slices.Contains(FileNames(), path.Base(name))
-	if roles&(resources|patch|component|document|plugin) == 0 && !isKustomization {
+	if roles&(resources|patch|component|schema|document|plugin) == 0 && !isKustomization {
 		return text, nil
 	}
 	documents, err := d.budget.Parse(text)

@@ -128,6 +128,9 @@ func (d *disk) addCharts(kustomization *yaml.Node, entries []chartEntry) error {
 			copies[i] = yaml.NewRNode(tree.Clone(item.YNode()))
 			d.trace.record.SetOrigin(copies[i], d.Record.Origin(item))
 			d.noteSecrets([]*yaml.Node{item.YNode()})
+			if entry.generator == "" {
+				faults = append(faults, refuseMergeInto(item, kustomization))
+			}
 		}
 		copies = d.trace.marked(copies)
 		for _, item := range copies { // which keeps `namespace` off it
@@ -140,6 +143,21 @@ func (d *disk) addCharts(kustomization *yaml.Node, entries []chartEntry) error {
 		faults = append(faults, err)
 	}
 	return errors.Join(faults...)
+}
+
+// refuseMergeInto refuses a generator that merges into a resource of a chart beside it. That would work here,
+// but kustomize runs the generator first, and then finds nothing to merge into.
+func refuseMergeInto(item *yaml.RNode, kustomization *yaml.Node) error {
+	field := map[string]string{"ConfigMap": "configMapGenerator", "Secret": "secretGenerator"}[manifest.Kind(item)]
+	for _, generator := range tree.Items(kustomization, field) {
+		behavior := tree.Text(generator, "behavior")
+		if tree.Text(generator, "name") == manifest.Name(item) && (behavior == "merge" || behavior == "replace") &&
+			cmp.Or(tree.Text(generator, "namespace"), "default") == cmp.Or(manifest.Namespace(item), "default") {
+			return tree.Errorf(generator, tree.Path(field), "kustomize runs it before helmCharts, so it cannot %s %s; "+
+				"move the chart to a base", behavior, filters.IDOf(item))
+		}
+	}
+	return nil
 }
 
 // addResources appends to a kustomization's resources. A field that is no list stays, and fails the build.

@@ -64,8 +64,7 @@ func (d *disk) localize(dir string, ref reference, value *yaml.Node, target stri
 	meanings, shown := meaningsOf(target, ref), secret.WithoutLogins(target)
 	switch {
 	case d.Remote == nil:
-		return "", fault("%s is remote, and its deployer would not download it; "+
-			"copy it into the bundle, as `kustomize localize` does", shown)
+		return "", fault("%s is remote, and rendering is offline", shown)
 	case len(meanings) == 0 || strings.HasPrefix(meanings[0].Git, "file:"):
 		return "", fault("%s is not the address of anything that can be downloaded here", shown)
 	}

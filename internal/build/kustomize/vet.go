@@ -28,7 +28,7 @@ type reference struct {
 func kustomizationReferences() []reference {
 	return []reference{
 		{"resources", resources, false}, {"bases", resources, false}, {"components", component, false},
-		{"crds", document, false}, {"configurations", document, false}, {"openapi.path", document, false},
+		{"crds", document, false}, {"configurations", document, false}, {"openapi.path", schema, false},
 		{"patches.path", patch, false}, {"patchesJson6902.path", patch, false}, {"replacements.path", document, false},
 		{"patchesStrategicMerge", patch, true},
 		{"generators", plugin, true}, {"transformers", plugin, true}, {"validators", plugin, true},
@@ -81,9 +81,6 @@ func (d *disk) vetKustomization(name string, documents []*yaml.Node) error {
 	}
 	kustomization, dir, source := documents[0], path.Dir(name), d.sourceOf(name)
 	d.kustomizations[dir] = name
-	if err := d.claimGlobals(kustomization); err != nil {
-		return err
-	}
 	var faults []error
 	if d.relay != nil { // kustomize starts a function in this directory
 		faults = append(faults, os.MkdirAll(filepath.Join(d.relay.root, dir), 0o700))
@@ -113,7 +110,10 @@ func (d *disk) vetKustomization(name string, documents []*yaml.Node) error {
 			charts, faults = append(charts, generated...), append(faults, err)
 		}
 	}
-	return errors.Join(append(faults, d.addCharts(kustomization, charts))...)
+	if err := errors.Join(append(faults, d.addCharts(kustomization, charts))...); err != nil {
+		return err
+	}
+	return d.claimGlobals(kustomization)
 }
 
 // base is the directory of a kustomization, and the namespace that its charts have if they state none.

@@ -33,7 +33,7 @@ func (a *assignment) inputs(objects objects) *build.Inputs {
 	}
 	if r.Kustomization != "" {
 		view := bundleView{bundle: a.bundle, ForFleet: a.isForFleet()}
-		step := build.Kustomize{View: view, Top: a.dir, File: r.Kustomization, Vendored: view.ForFleet}
+		step := build.Kustomize{View: view, Top: a.dir, File: r.Kustomization, AsFleet: view.ForFleet}
 		inputs.Steps = append(inputs.Steps, step)
 	}
 	inputs.Steps = append(inputs.Steps, own)

@@ -88,7 +88,7 @@ func bundleCodes() []Rule {
 	}, {
 		Code: finding.NotFetched, Severity: finding.Error,
 		Varies: "refuses the bundle",
-		Doc:    "Remote charts are not in the cache; their bundles fail, and the others are rendered",
+		Doc:    "Remote charts, bases or sources are not in the cache; their bundles fail, and the others are rendered",
 		Remedy: "Run the `fetch` that the message gives; it cannot be accepted",
 	}, {
 		Code: finding.HiddenFailure, Severity: finding.Warning, Conditional: true,

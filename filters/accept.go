@@ -6,6 +6,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/strata-krm/strata/internal/sys/glob"
 )
 
 // Acceptance names findings that the user knows of. They are counted, not
@@ -37,9 +39,9 @@ func (a Acceptance) Validate() error {
 	if a.Code == "" {
 		return errors.New(`needs the code of a finding, such as stale-name; "*" stands for all`)
 	}
-	for _, glob := range []string{a.Code, a.Kind, a.Namespace, a.Name, a.Path, a.Target} {
-		if _, err := path.Match(glob, ""); err != nil {
-			return fmt.Errorf("%q is not a glob: %w", glob, err)
+	for _, pattern := range []string{a.Code, a.Kind, a.Namespace, a.Name, a.Path, a.Target} {
+		if _, err := path.Match(pattern, ""); err != nil {
+			return fmt.Errorf("%q is not a glob: %w", pattern, err)
 		}
 	}
 	if parts := strings.Count(a.Target, "/") + 1; a.Target != "" && (parts < 2 || parts > 3) {
@@ -93,44 +95,31 @@ func (a Acceptance) Matches(finding Message) bool {
 		(a.Within == "" || strings.HasPrefix(file+"/", a.Within+"/"))
 }
 
-func matchesTarget(glob string, target ID) bool {
-	globs, parts := strings.Split(glob, "/"), []string{target.Kind, target.Namespace, target.Name}
-	if len(globs) < len(parts) {
+func matchesTarget(pattern string, target ID) bool {
+	patterns, parts := strings.Split(pattern, "/"), []string{target.Kind, target.Namespace, target.Name}
+	if len(patterns) < len(parts) {
 		parts = slices.Delete(parts, 1, 2)
 	}
-	return glob == "" || target != ID{} && slices.EqualFunc(globs, parts, matchesGlob)
+	return pattern == "" || target != ID{} && slices.EqualFunc(patterns, parts, matchesGlob)
 }
 
 // matchesField takes a glob's brackets as those of a field's path, and lets its * match a slash too.
-func matchesField(glob, field string) bool {
-	if glob == "" {
+func matchesField(pattern, field string) bool {
+	if pattern == "" {
 		return true
 	}
-	glob = strings.NewReplacer(`\`, `\\`, "[", `\[`, "?", `\?`, "/", "\x00").Replace(glob)
+	pattern = strings.NewReplacer(`\`, `\\`, "[", `\[`, "?", `\?`, "/", "\x00").Replace(pattern)
 	field = strings.ReplaceAll(field, "/", "\x00")
-	return field != "" && (matchesGlob(glob, field) || matchesGlob(glob+".*", field) || matchesGlob(glob+`\[*`, field))
+	return field != "" &&
+		(matchesGlob(pattern, field) || matchesGlob(pattern+".*", field) || matchesGlob(pattern+`\[*`, field))
 }
 
-func matchesGlob(glob, text string) bool {
-	matched, _ := path.Match(glob, text) // a bad glob matches nothing
-	return glob == "" || matched
+func matchesGlob(pattern, text string) bool {
+	return pattern == "" || glob.MatchName(pattern, text)
 }
 
-// matchesPath reports whether glob matches some run of the segments of file.
-func matchesPath(glob, file string) bool {
-	return glob == "" || startsSomewhere(strings.Split(path.Clean(glob), "/"), strings.Split(file, "/"))
-}
-
-func startsSomewhere(globs, segments []string) bool {
-	// A ** splits the glob into runs, each of which must follow the one before.
-	run, rest := globs, []string(nil)
-	if at := slices.Index(globs, "**"); at >= 0 {
-		run, rest = globs[:at], globs[at+1:]
-	}
-	for start := 0; start+len(run) <= len(segments); start++ {
-		if end := start + len(run); slices.EqualFunc(run, segments[start:end], matchesGlob) {
-			return len(rest) == 0 || startsSomewhere(rest, segments[end:])
-		}
-	}
-	return false
+// matchesPath reports whether pattern matches some run of the segments of file.
+func matchesPath(pattern, file string) bool {
+	// A last ** needs a segment to match.
+	return pattern == "" || glob.Match(path.Join("**", pattern, "**"), file+"/-")
 }

@@ -1,8 +1,6 @@
 package fn
 
 import (
-	"slices"
-
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
@@ -64,35 +62,16 @@ type Spec struct {
 }
 
 // MarshalJSON writes c as a Strata document.
-func (c Config) MarshalJSON() ([]byte, error) {
-	c.Spec = c.Spec.aligned()
-	return structs.MarshalJSON(c)
-}
+func (c Config) MarshalJSON() ([]byte, error) { return structs.MarshalJSON(c) }
 
 // UnmarshalJSON reads a Strata document. Unlike ParseConfig, it passes over unknown fields and validates nothing.
-func (c *Config) UnmarshalJSON(text []byte) error {
-	err := structs.UnmarshalJSON(text, c)
-	c.Spec = c.Spec.aligned()
-	return err
-}
+func (c *Config) UnmarshalJSON(text []byte) error { return structs.UnmarshalJSON(text, c) }
 
 // MarshalJSON writes s as it stands in a Strata document.
-func (s Spec) MarshalJSON() ([]byte, error) { return structs.MarshalJSON(s.aligned()) }
+func (s Spec) MarshalJSON() ([]byte, error) { return structs.MarshalJSON(s) }
 
 // UnmarshalJSON reads s as it stands in a Strata document.
-func (s *Spec) UnmarshalJSON(text []byte) error {
-	err := structs.UnmarshalJSON(text, s)
-	*s = s.aligned()
-	return err
-}
-
-func (s Spec) aligned() Spec {
-	s.TargetCustomizations = slices.Clone(s.TargetCustomizations)
-	for i := range s.TargetCustomizations {
-		s.TargetCustomizations[i].align()
-	}
-	return s
-}
+func (s *Spec) UnmarshalJSON(text []byte) error { return structs.UnmarshalJSON(text, s) }
 
 // Cluster describes a cluster to customizations.
 type Cluster struct {

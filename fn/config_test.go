@@ -61,14 +61,14 @@ func TestAConfigSurvivesTheUsualLibrary(t *testing.T) {
 func TestACustomizationWrittenInGo(t *testing.T) {
 	text, err := k8syaml.Marshal(fn.Config{APIVersion: fn.APIVersion, Kind: fn.Kind, Spec: fn.Spec{
 		TargetCustomizations: []fn.Customization{
-			{ClusterName: "eu", DefaultNamespace: "by-field"},
-			{Target: fn.Target{ClusterName: "us"}, Options: fn.Options{DefaultNamespace: "by-part"}},
+			{Target: fn.Target{ClusterName: "eu"}, Options: fn.Options{DefaultNamespace: "europe"}},
+			{Target: fn.Target{ClusterName: "us"}, Options: fn.Options{DefaultNamespace: "america"}},
 		},
 	}})
 	if err != nil {
 		t.Fatal(err)
 	}
-	for cluster, want := range map[string]string{"eu": "by-field", "us": "by-part"} {
+	for cluster, want := range map[string]string{"eu": "europe", "us": "america"} {
 		pipeline := fn.Pipeline{Configs: testkit.Items(t, string(text)), Cluster: &fn.Cluster{Name: cluster}}
 		items, err := pipeline.Filter(testkit.Items(t, "{apiVersion: v1, kind: Pod, metadata: {name: a}}"))
 		if err != nil {

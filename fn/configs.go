@@ -35,7 +35,7 @@ type config struct {
 // findConfigs returns the configs of the run, unread. Most hosts send a given one among the items too.
 func (j *job) findConfigs(items []*yaml.RNode) []*config {
 	candidates := slices.DeleteFunc(slices.Clone(items), func(item *yaml.RNode) bool {
-		return !IsConfig(item) || j.inputs[item]
+		return !host.IsConfig(item) || j.inputs[item]
 	})
 	var configs []*config
 	for _, given := range j.Configs {
@@ -87,7 +87,7 @@ func (j *job) parse(c *config) (err error) {
 		c.spec = parsed.Spec
 	case host.IsManagedResource(c.item):
 		var template managed.Resource
-		if template, err = managed.Parse(c.item, j.Record); IsConfig(c.item) {
+		if template, err = managed.Parse(c.item, j.Record); host.IsConfig(c.item) {
 			c.template = &template
 		}
 	case host.IsConfigMap(c.item):

@@ -10,6 +10,7 @@ import (
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/filters/overlay"
 	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/krm/host"
 	"github.com/strata-krm/strata/internal/krm/selection"
 	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/model"
@@ -117,7 +118,7 @@ func (j *job) reload(added []*yaml.RNode, gone map[*yaml.RNode]bool, changes []f
 		return false
 	})
 	for _, item := range added {
-		if IsConfig(item) {
+		if host.IsConfig(item) {
 			stale = append(stale, &config{item: item})
 		}
 	}

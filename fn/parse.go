@@ -12,14 +12,10 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/krm/fleetapi"
-	"github.com/strata-krm/strata/internal/krm/host"
 	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/yaml/structs"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
-
-// IsConfig reports whether Strata consumes item: a Strata, or a ManagedResource that is not meant for the operator.
-func IsConfig(item *yaml.RNode) bool { return host.IsConfig(item) }
 
 // ParseConfig reads a Strata document and reports all its faults, at the item's origin in record, which may be nil.
 func ParseConfig(item *yaml.RNode, record *filters.Record) (Config, error) {
@@ -36,7 +32,6 @@ func ParseConfig(item *yaml.RNode, record *filters.Record) (Config, error) {
 	if err := structs.Decode(item.YNode(), "", &parsed); err != nil {
 		return Config{}, record.LocateIn(source, filters.IDOf(item), err)
 	}
-	parsed.Spec = parsed.Spec.aligned()
 	c := config{item: item, spec: parsed.Spec, source: source}
 	err := errors.Join(
 		record.LocateIn(source, filters.IDOf(item), checkSpec(parsed.Spec, tree.Get(item.YNode(), "spec"))),
@@ -51,11 +46,7 @@ func ParseConfig(item *yaml.RNode, record *filters.Record) (Config, error) {
 }
 
 func checkSpec(spec Spec, node *yaml.Node) error {
-	var customizations []fleetapi.Customization
-	for _, c := range spec.TargetCustomizations {
-		customizations = append(customizations, fleetapi.Customization{Target: c.Target, Options: c.Options})
-	}
-	faults := []error{fleetapi.Validate(customizations, "spec.targetCustomizations")}
+	faults := []error{fleetapi.Validate(spec.TargetCustomizations, "spec.targetCustomizations")}
 	for i, acceptance := range spec.Accept {
 		if err := acceptance.Validate(); err != nil {
 			faults = append(faults,

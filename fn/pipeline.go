@@ -12,6 +12,7 @@ import (
 	"github.com/strata-krm/strata/filters/backref"
 	"github.com/strata-krm/strata/filters/managed"
 	"github.com/strata-krm/strata/filters/overlay"
+	"github.com/strata-krm/strata/internal/krm/host"
 	"github.com/strata-krm/strata/internal/krm/selection"
 	"github.com/strata-krm/strata/internal/krm/undo"
 )
@@ -142,7 +143,7 @@ func (j *job) addSource(items []*yaml.RNode) ([]*yaml.RNode, error) {
 		j.Record.SetOrigin(item, origin)
 		j.sourced[item], j.makers[item] = true, c
 		j.history.NoteGenerated(c.id, item)
-		if IsConfig(item) {
+		if host.IsConfig(item) {
 			configs = append(configs, &config{item: item})
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/krm/host"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
@@ -12,7 +13,7 @@ import (
 func placePatchedNodes(record *filters.Record, changes []filters.Change) {
 	var patches []filters.Change
 	for _, change := range changes {
-		if change.Stage == filters.Overlay && change.Action == filters.Changed && IsConfig(change.Item) {
+		if change.Stage == filters.Overlay && change.Action == filters.Changed && host.IsConfig(change.Item) {
 			patches = append(patches, change)
 		}
 	}

@@ -15,6 +15,9 @@ import (
 
 // transform runs the stages after overlays. Each stage indexes the resources once, for all configs.
 func (j *job) transform(items []*yaml.RNode) (_ []*yaml.RNode, err error) {
+	if err := j.Record.RefuseDisputed(); err != nil {
+		return nil, err
+	}
 	resources, putBack := setAside(items, j.inputs)
 	for _, stage := range []kio.FilterFunc{j.renderTemplates, j.changeFiles, j.overrideNodes, j.rename, j.check} {
 		if resources, err = stage(resources); err != nil {

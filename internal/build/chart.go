@@ -150,10 +150,9 @@ func (j *Job) resourcesOf(among *Files, dir string, files []chart.File, stream s
 
 // ResourcesIn parses one file of a chart's output.
 func (j *Job) ResourcesIn(f chart.File, origin filters.Origin, budget *yamlio.Budget) ([]*yaml.RNode, error) {
-	documents, repeated, err := f.Documents(budget)
-	for _, key := range repeated {
-		warning := origin.Source.At(key.Source.Line).Messagef(finding.ID{}, "", "%s, as in Helm", key.Text)
-		j.Record.Warn(warning.WithCode(finding.RepeatedKey))
+	documents, warnings, err := f.Documents(budget)
+	for _, warning := range warnings {
+		j.Record.Warn(origin.Source.Place(warning))
 	}
 	var resources []*yaml.RNode
 	if err == nil {

@@ -56,8 +56,7 @@ func routes() map[string]route {
 	}
 }
 
-// read returns the ConfigMap's data as JSON, and the messages.
-func (r route) read(t *testing.T, data string) (got, stderr string) {
+func (r route) run(t *testing.T, data string, flags ...string) (stdout, stderr string, code int) {
 	t.Chdir(t.TempDir())
 	files := map[string]string{}
 	for name, text := range r.files {
@@ -66,13 +65,39 @@ func (r route) read(t *testing.T, data string) (got, stderr string) {
 		files[name] = strings.Replace(text, "DATA", strings.ReplaceAll(data, "\n", "\n"+indent), 1)
 	}
 	testkit.WriteFiles(t, ".", files)
-	stdout, stderr, code := runStrata(files["stdin"], strings.Fields(r.command)...)
+	return runStrata(files["stdin"], append(strings.Fields(r.command), flags...)...)
+}
+
+// read returns the ConfigMap's data as JSON, and the messages.
+func (r route) read(t *testing.T, data string, flags ...string) (got, stderr string) {
+	stdout, stderr, code := r.run(t, data, flags...)
 	documents, err := yamlio.Parse([]byte(stdout))
 	if code != exitDone || err != nil || len(documents) != 1 || strings.Contains(stdout, "\u2028") {
 		t.Fatalf("exit %d, %v\n%s%s", code, err, stdout, stderr)
 	}
 	configMap := slices.Concat(tree.Items(documents[0], "items"), documents)[0]
 	return tree.JSON(tree.Get(configMap, "data")), stderr
+}
+
+func TestAKeyBeforeAMergeKeyIsReadAsHelmDoesOrRefused(t *testing.T) {
+	const data = "data:\n  k: own\n  <<: {k: merged}"
+	for name, r := range routes() {
+		t.Run(name, func(t *testing.T) {
+			if _, isChart := r.files["in/Chart.yaml"]; isChart {
+				if got, stderr := r.read(t, data); got != `{"k":"merged"}` || !strings.Contains(stderr, finding.MergeKeyOrder) {
+					t.Errorf("got %s, want the merged value and a warning\n%s", got, stderr)
+				}
+				return
+			}
+			if _, stderr, code := r.run(t, data); code == exitDone || strings.Count(stderr, finding.MergeKeyOrder) != 1 {
+				t.Errorf("exit %d, want one refusal\n%s", code, stderr)
+			}
+			if r.command != "" {
+				got, _ := r.read(t, data, "--accept", finding.MergeKeyOrder)
+				testkit.Same(t, got, `{"k":"own"}`)
+			}
+		})
+	}
 }
 
 func TestEveryRouteReadsYAMLAlike(t *testing.T) {
@@ -85,7 +110,6 @@ func TestEveryRouteReadsYAMLAlike(t *testing.T) {
 			for _, c := range []struct{ data, want, warning string }{
 				{"data:\n  k: |\n    x", lastBlock, ""},
 				{"data:\n  <<: {a: one, b: one}\n  <<: {b: two}", `{"a":"one","b":"two"}`, ""},
-				{"data:\n  k: own\n  <<: {k: merged}", `{"k":"own"}`, finding.MergeKeyOrder},
 				{"data:\n  k: |\n    x\u2028\n  l: m", `{"k":"x\u2028","l":"m"}`, ""},
 				{"data:\n  k:\n    l:\u00a0m", "{\"k\":\"l:\u00a0m\"}", finding.NoBreakSpace},
 			} {

@@ -130,7 +130,7 @@ func (c *clusterRun) gather(record *filters.Record) (items []*yaml.RNode) {
 			record.Warn(warning)
 		}
 		if b.output != nil && b.Err != nil {
-			record.Adopt(&filters.Record{Warnings: b.output.Record.Warnings}, nil)
+			record.Adopt(&filters.Record{Warnings: b.output.Record.Settled()}, nil)
 			record.NoteSecrets(b.output.Record.Secrets(b.output.Items)...)
 		} else if b.output != nil {
 			start := len(record.Changes)

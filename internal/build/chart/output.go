@@ -30,16 +30,16 @@ type File struct {
 type documents struct {
 	nodes    []*yaml.Node
 	items    []*yaml.RNode
-	repeated []finding.Finding
+	warnings []finding.Finding
 	err      error
 }
 
 // Documents parses a file as Helm and Kubernetes would. So, unlike in a user's own file, the last of
 // two equal keys wins: published charts have those. The documents of crds/ are shared, and must not be changed.
-func (f File) Documents(budget *yamlio.Budget) (nodes []*yaml.Node, repeated []finding.Finding, err error) {
+func (f File) Documents(budget *yamlio.Budget) (nodes []*yaml.Node, warnings []finding.Finding, err error) {
 	if f.shared != nil {
 		parsed := f.shared()
-		return parsed.nodes, parsed.repeated, parsed.err
+		return parsed.nodes, parsed.warnings, parsed.err
 	}
 	text, err := f.Text, budget.Spend(f.Text)
 	if err == nil && !bytes.HasSuffix(text, []byte("\n")) {
@@ -49,13 +49,20 @@ func (f File) Documents(budget *yamlio.Budget) (nodes []*yaml.Node, repeated []f
 	if err != nil {
 		return nil, nil, err
 	}
-	return budget.ParseLastWins(text)
+	nodes, warnings, err = budget.ParseLastWins(text)
+	for i := range warnings {
+		warnings[i].Code, warnings[i].Text = finding.RepeatedKey, warnings[i].Text+", as in Helm"
+	}
+	for _, node := range nodes {
+		warnings = append(warnings, yamlio.TakeMerged(node)...)
+	}
+	return nodes, warnings, err
 }
 
 func (p *parts) sharedDocuments(file *common.File) func() documents {
 	return func() documents {
 		return p.crds.get(file, func() (parsed documents) {
-			parsed.nodes, parsed.repeated, parsed.err = File{Text: file.Data}.Documents(p.budget.Fresh())
+			parsed.nodes, parsed.warnings, parsed.err = File{Text: file.Data}.Documents(p.budget.Fresh())
 			if parsed.err == nil { // this fills in the items of a typed list, which later calls then only read
 				parsed.items, parsed.err = manifest.Unpack(parsed.nodes)
 			}

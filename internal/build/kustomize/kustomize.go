@@ -154,6 +154,10 @@ var undecodedLine = regexp.MustCompile(`(?s)line \[[\d ]*\] has invalid utf8.*`)
 
 // explain turns kustomize's error into one line in the user's paths. Some of its errors print whole resources.
 func (d *disk) explain(err error) string {
+	if strings.Contains(err.Error(), "validator shouldn't modify the resource map") { // the rest is a dump of resources
+		return "kustomize: a validator must change nothing, and kustomize itself annotates the resources for the " +
+			"first function that it runs; list the config under transformers:"
+	}
 	text := undecodedLine.ReplaceAllString(err.Error(), "a line is not UTF-8; save the file as UTF-8")
 	text = d.files.inUsersWords(secret.Text(text, d.secrets, nil), d.root)
 	return "kustomize: " + strings.Join(strings.Fields(text), " ")

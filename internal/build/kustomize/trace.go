@@ -28,6 +28,7 @@ type trace struct {
 	asRead []*yaml.Node
 	// items has each marked resource as it was last seen, by its mark.
 	items   []*yaml.RNode
+	marks   map[*yaml.RNode]int
 	patches []patchText
 	setters []setter
 }
@@ -47,7 +48,10 @@ func (t *trace) mark(documents []*yaml.Node, source filters.Source) {
 }
 
 func (t *trace) setMark(on, item *yaml.RNode) {
-	host.SetAnnotation(on, markKey, strconv.Itoa(len(t.items)))
+	if _, has := t.marks[item]; !has { // an item keeps its first mark, since a validator must change nothing
+		t.marks[item] = len(t.items)
+	}
+	host.SetAnnotation(on, markKey, strconv.Itoa(t.marks[item]))
 	t.items, t.asRead = append(t.items, item), append(t.asRead, on.YNode())
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/yaml/tree"
+	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
 
 // Kind says what a layer is, by the key of fleet.yaml that brings it.
@@ -47,8 +48,11 @@ func (l Layer) Respelled() (Layer, []filters.Message) {
 		return l, nil
 	}
 	var record filters.Record
-	record.WarnOfSyntax(l.Source, filters.ID{}, l.Node)
 	l.Node = tree.Clone(l.Node)
+	for _, key := range yamlio.TakeMerged(l.Node) {
+		record.Warn(l.Source.Place(key))
+	}
+	record.WarnOfSyntax(l.Source, filters.ID{}, l.Node)
 	for _, key := range tree.RespellKeys(l.Node, "values") {
 		record.Warn(l.Source.Place(key).WithCode(finding.Respelled))
 	}

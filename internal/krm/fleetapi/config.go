@@ -49,7 +49,8 @@ const (
 	AllMatches = "AllMatches"
 )
 
-// Customization changes a bundle's options for some clusters.
+// Customization is an entry of targetCustomizations in Fleet's fleet.yaml. It changes a bundle's
+// options for the clusters that meet all of its criteria. With no criteria it matches no cluster.
 type Customization struct {
 	Target
 	Options

@@ -44,9 +44,9 @@ func Read(budget *yamlio.Budget, text []byte, lenient bool) (Config, error) {
 	if err != nil {
 		return Config{}, err
 	}
+	merged := yamlio.TakeMerged(document)
 	config, err := ReadNode(document, lenient)
-	config.notes = slices.Concat(notesOf(lost, finding.RepeatedKey),
-		notesOf(yamlio.DisputedKeys(document), finding.MergeKeyOrder), config.notes)
+	config.notes = slices.Concat(notesOf(lost, finding.RepeatedKey), merged, config.notes)
 	return config, err
 }
 
@@ -80,13 +80,10 @@ func Decode(node *yaml.Node) (Config, []finding.Finding, error) {
 // DecodeLeniently is Decode, but an unknown key in a selector is a warning too, and is ignored as in Fleet.
 func DecodeLeniently(node *yaml.Node) (Config, []finding.Finding, error) {
 	node = tree.Clone(node)
-	for {
-		if unknown, _ := structs.DecodeLoosely(node, "", &Config{}); !respell(node, "", unknown) {
-			break
-		}
-	}
-	config := Config{notes: readAsFleet(node)}
-	unknown, err := structs.DecodeLoosely(node, "", &config)
+	var config Config
+	var types typeCheck
+	unknown, err := types.decode(node, "", &config)
+	config.notes = types.notes
 	unknown = slices.DeleteFunc(unknown, func(key finding.Finding) bool { return holdsAnchors(node, tree.Path(key.Field)) })
 	explainUnknown(unknown)
 	config.node = node
@@ -108,24 +105,6 @@ func explainUnknown(keys []finding.Finding) {
 			key.Text = "unknown field; it is ignored, as in Fleet"
 		}
 	}
-}
-
-// respell mends the keys below n, which stands at path, that differ from a known one only in case. Fleet reads those.
-func respell(n *yaml.Node, path tree.Path, unknown []finding.Finding) (changed bool) {
-	for _, fault := range unknown {
-		known := fault.Suggestion
-		if known == "" {
-			continue
-		}
-		below := strings.TrimPrefix(strings.TrimPrefix(fault.Field, string(path)), ".")
-		parent, name := parentOf(n, tree.Path(below))
-		for key := range tree.Pairs(parent) {
-			if key.Value == name && strings.EqualFold(name, known) && tree.Get(parent, known) == nil {
-				key.Value, changed = known, true
-			}
-		}
-	}
-	return changed
 }
 
 // holdsAnchors reports whether an unknown top-level key is there only to be referred to.

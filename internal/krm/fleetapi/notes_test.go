@@ -55,7 +55,7 @@ targetCustomizations:
 
 func TestSelectorValuesMeanWhatTheyDoInFleet(t *testing.T) {
 	for spelling, meaning := range map[string]string{
-		"True": "true", "yes": "true", "off": "false", "1.30": "1.3", "010": "8", "1e7": "1e+07",
+		"True": "true", "yes": "true", "off": "false", "1.30": "1.3", "010": "8", "1e3": "1000",
 		"true": "true", "3": "3", "1.5": "1.5", `"yes"`: "yes", "2031-05-01": "2031-05-01",
 	} {
 		config, _, _ := decodeText("targetCustomizations: [{clusterSelector: {matchExpressions: [{key: a, operator: In, values: [" + spelling + "]}]}}]")

@@ -6,8 +6,11 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/api/validate/content"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
@@ -20,6 +23,9 @@ type Selector struct {
 	MatchExpressions []Requirement `json:"matchExpressions,omitempty"`
 
 	Line int `json:"-"`
+
+	compile sync.Once `key:"-"`
+	tests   []test    `key:"-"`
 }
 
 // Requirement tests one label.
@@ -79,37 +85,40 @@ func (r Requirement) validate(path tree.Path) error {
 	return nil
 }
 
-func (r Requirement) holds(labels map[string]string) bool {
-	value, present := labels[r.Key]
-	switch r.Operator {
-	case "In":
-		return present && slices.Contains(r.Values, value)
-	case "NotIn":
-		return !present || !slices.Contains(r.Values, value)
-	case "Exists":
-		return present
-	default:
-		return !present
-	}
+// test is a requirement, with Kubernetes' matcher for it.
+type test struct {
+	Requirement
+	labels.Selector
 }
 
-// admits reports whether labels pass s. A nil selector is no test.
-func (s *Selector) admits(labels map[string]string) bool {
+// firstFailed returns the first requirement that set does not meet, or nil. One that is not valid is never met.
+func (s *Selector) firstFailed(set labels.Set) *Requirement {
 	if s == nil {
-		return true
+		return nil
 	}
-	for key, wanted := range s.MatchLabels {
-		if value, present := labels[key]; !present || value != wanted {
-			return false
+	s.compile.Do(func() {
+		for _, r := range s.requirements() {
+			matcher, err := metav1.LabelSelectorAsSelector(&metav1.LabelSelector{
+				MatchExpressions: []metav1.LabelSelectorRequirement{
+					{Key: r.Key, Operator: metav1.LabelSelectorOperator(r.Operator), Values: r.Values},
+				},
+			})
+			if err != nil {
+				matcher = labels.Nothing()
+			}
+			s.tests = append(s.tests, test{r, matcher})
+		}
+	})
+	for i := range s.tests {
+		if !s.tests[i].Matches(set) {
+			return &s.tests[i].Requirement
 		}
 	}
-	for _, requirement := range s.MatchExpressions {
-		if !requirement.holds(labels) {
-			return false
-		}
-	}
-	return true
+	return nil
 }
+
+// admits reports whether set passes s. A nil selector is no test.
+func (s *Selector) admits(set labels.Set) bool { return s.firstFailed(set) == nil }
 
 func (s *Selector) requirements() []Requirement {
 	if s == nil {
@@ -131,23 +140,19 @@ func (s *Selector) describe() string {
 	return strings.Join(tests, ", ")
 }
 
-// objection puts into words the first test that labels fail.
-func (s *Selector) objection(labels map[string]string) string {
-	for _, r := range s.requirements() {
-		value, present := labels[r.Key]
-		switch {
-		case r.holds(labels):
-		case !present:
-			return fmt.Sprintf("the label %s is not set", r.Key)
-		case r.Operator == "In":
-			return fmt.Sprintf("the label %s is %q, not %s", r.Key, value, alternatives(r.Values))
-		case r.Operator == "NotIn":
-			return fmt.Sprintf("the label %s is %q, which is excluded", r.Key, value)
-		default:
-			return fmt.Sprintf("the label %s is set", r.Key)
-		}
+// objection puts into words the first test that set fails, which s must not admit.
+func (s *Selector) objection(set labels.Set) string {
+	r := s.firstFailed(set)
+	switch value, present := set[r.Key]; {
+	case !present:
+		return fmt.Sprintf("the label %s is not set", r.Key)
+	case r.Operator == "In":
+		return fmt.Sprintf("the label %s is %q, not %s", r.Key, value, alternatives(r.Values))
+	case r.Operator == "NotIn":
+		return fmt.Sprintf("the label %s is %q, which is excluded", r.Key, value)
+	default:
+		return fmt.Sprintf("the label %s is set", r.Key)
 	}
-	return ""
 }
 
 func alternatives(values []string) string {

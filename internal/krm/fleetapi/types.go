@@ -3,6 +3,7 @@ package fleetapi
 import (
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -98,59 +99,28 @@ type imageScan struct {
 	Policy      *yaml.Node `json:"policy"`
 }
 
-// readAsFleet notes the values of a fleet.yaml that Fleet would refuse for their types.
-// Where Fleet makes text of a number or a boolean, it puts that text into root.
-func readAsFleet(root *yaml.Node) []finding.Finding {
-	var w typeWalk
-	w.visit(root, "", reflect.TypeFor[Config]())
-	return w.notes
+// typeCheck notes the values of a fleet.yaml that Fleet would refuse for their types.
+type typeCheck struct{ notes []finding.Finding }
+
+// decode reads n as Fleet does, which ignores the case of keys. Where Fleet makes text of a number or a boolean,
+// it puts that text into n.
+func (c *typeCheck) decode(n *yaml.Node, path tree.Path, into any) (unknown []finding.Finding, err error) {
+	return structs.Decoder{IgnoreCase: true, Before: c.check}.Decode(n, path, into)
 }
 
-type typeWalk struct{ notes []finding.Finding }
-
-// visit passes over a node of the wrong shape, which decoding reports.
-func (w *typeWalk) visit(n *yaml.Node, path tree.Path, t reflect.Type) {
-	switch t.Kind() {
-	case reflect.Pointer:
-		w.visit(n, path, t.Elem())
-	case reflect.Slice:
-		for i, item := range tree.Items(n) {
-			w.visit(item, path.Index(i), t.Elem())
-		}
-	case reflect.Map:
-		for key, value := range tree.Pairs(n) {
-			w.visit(value, path.Key(key.Value), t.Elem())
-		}
-	case reflect.Struct:
-		for key, value := range tree.Pairs(n) {
-			w.visitField(value, path.Key(key.Value), key.Value, fieldType(t, key.Value))
-		}
-	case reflect.String:
-		if tree.IsScalar(n) {
-			w.visitText(n, path, t)
-		}
+func (c *typeCheck) check(n *yaml.Node, path tree.Path, t reflect.Type) {
+	if t.Kind() == reflect.String && tree.IsScalar(n) {
+		c.checkText(n, path, t)
 	}
-}
-
-func (w *typeWalk) visitField(n *yaml.Node, path tree.Path, key string, t reflect.Type) {
-	if t == reflect.TypeFor[*yaml.Node]() {
-		if t = fieldType(reflect.TypeFor[typesInFleet](), key); t != nil {
-			w.decode(n, path, t)
-		}
+	if t != reflect.TypeFor[*yaml.Node]() {
+		return
 	}
-	if t != nil {
-		w.visit(n, path, t)
+	key := path[strings.LastIndex(string(path), ".")+1:]
+	if typed := structs.Field(&typesInFleet{}, string(key)); typed != nil {
+		unknown, err := c.decode(n, path, typed)
+		explainUnknown(unknown)
+		c.notes = slices.Concat(c.notes, notesOf(unknown, finding.UnknownFleetKey), rejections(err))
 	}
-}
-
-func (w *typeWalk) decode(n *yaml.Node, path tree.Path, t reflect.Type) {
-	unknown, err := structs.DecodeLoosely(n, path, reflect.New(t).Interface())
-	for respell(n, path, unknown) {
-		unknown, err = structs.DecodeLoosely(n, path, reflect.New(t).Interface())
-	}
-	explainUnknown(unknown)
-	w.notes = append(w.notes, notesOf(unknown, finding.UnknownFleetKey)...)
-	w.notes = append(w.notes, rejections(err)...)
 }
 
 // madeText matches the fields in which Fleet's decoder makes text of any single value.
@@ -158,9 +128,9 @@ func (w *typeWalk) decode(n *yaml.Node, path tree.Path, t reflect.Type) {
 var madeText = regexp.MustCompile(
 	`^(targetCustomizations|overrideTargets|imageScans)\[\d+\]\.(name$|cluster|namespace(Labels|Annotations))`)
 
-func (w *typeWalk) visitText(n *yaml.Node, path tree.Path, t reflect.Type) {
+func (c *typeCheck) checkText(n *yaml.Node, path tree.Path, t reflect.Type) {
 	reject := func(format string, args ...any) {
-		w.notes = append(w.notes, rejections(tree.Errorf(n, path, format, args...))...)
+		c.notes = append(c.notes, rejections(tree.Errorf(n, path, format, args...))...)
 	}
 	switch {
 	case t == reflect.TypeFor[countOrPercent]():
@@ -175,21 +145,11 @@ func (w *typeWalk) visitText(n *yaml.Node, path tree.Path, t reflect.Type) {
 	case !madeText.MatchString(string(path)):
 		reject("must be a string, so put %s in quotes", n.Value)
 	default:
-		w.notes = append(w.notes, notesOf(tree.Respell(n, path), finding.Respelled)...)
+		c.notes = append(c.notes, notesOf(tree.Respell(n, path), finding.Respelled)...)
 	}
 }
 
 var countOrPercentPattern = regexp.MustCompile(`^(-?\d+|"\d+"|"[-+]?[\d.]+%")$`)
-
-// fieldType returns the type of the field of a struct that has this key, or nil.
-func fieldType(of reflect.Type, key string) reflect.Type {
-	for _, field := range reflect.VisibleFields(of) {
-		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name == key && name != "" && name != "-" {
-			return field.Type
-		}
-	}
-	return nil
-}
 
 // rejections makes a warning of each fault in err.
 func rejections(err error) []finding.Finding {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/strata-krm/strata/internal/sys/glob"
+
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
@@ -18,7 +20,7 @@ type rule struct {
 	text   string
 	source filters.Source
 
-	segments []string
+	pattern  string
 	negated  bool
 	dirsOnly bool
 }
@@ -63,38 +65,13 @@ func newRule(dir, text string, source filters.Source) rule {
 	if !strings.Contains(pattern, "/") {
 		pattern = "**/" + pattern
 	}
-	r.segments, r.negated, r.dirsOnly = strings.Split(strings.TrimPrefix(pattern, "/"), "/"), negated, dirsOnly
+	r.pattern, r.negated, r.dirsOnly = strings.TrimPrefix(pattern, "/"), negated, dirsOnly
 	return r
 }
 
 func (r rule) matches(entry *Entry) bool {
 	name, inside := Inside(r.dir, entry.Path)
-	return inside && (entry.IsDir || !r.dirsOnly) && matchSegments(r.segments, strings.Split(name, "/"))
-}
-
-// matchSegments goes back only to the last "**", so that no pattern takes exponential time.
-func matchSegments(pattern, name []string) bool {
-	star, resume := -1, 0
-	p := 0
-	for n := 0; n < len(name); {
-		switch {
-		case p < len(pattern) && pattern[p] == "**":
-			star, resume, p = p, n, p+1
-		case p < len(pattern) && matchName(pattern[p], name[n]):
-			p, n = p+1, n+1
-		case star >= 0:
-			resume++
-			p, n = star+1, resume
-		default:
-			return false
-		}
-	}
-	return p == len(pattern)
-}
-
-func matchName(pattern, name string) bool {
-	matched, _ := path.Match(pattern, name)
-	return matched
+	return inside && (entry.IsDir || !r.dirsOnly) && glob.Match(r.pattern, name)
 }
 
 // matchesInFleet includes Fleet's leak: the rules of db/ reach every path that starts with "db".
@@ -105,7 +82,7 @@ func (r rule) matchesInFleet(entry *Entry) bool {
 	if strings.Contains(r.text, "/*") {
 		return entry.IsDir && strings.TrimSuffix(r.text, "/*") == entry.Name()
 	}
-	return matchName(r.text, entry.Name())
+	return glob.MatchName(r.text, entry.Name())
 }
 
 // judge reports whether entry is ignored, with a warning if Fleet would decide otherwise.

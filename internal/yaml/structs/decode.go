@@ -33,12 +33,26 @@ func Decode(n *yaml.Node, path tree.Path, into any) error {
 
 // DecodeLoosely is Decode, but leaves it to the caller to judge unknown fields.
 func DecodeLoosely(n *yaml.Node, path tree.Path, into any) (unknown []finding.Finding, err error) {
-	var d decoder
+	return Decoder{}.Decode(n, path, into)
+}
+
+// Decoder is DecodeLoosely for a format that another program reads by rules of its own.
+type Decoder struct {
+	// IgnoreCase takes a key that differs from a field's only in case, and gives it the field's spelling in the node.
+	IgnoreCase bool
+	// Before, if it is set, sees each value that is not null with the type that it is bound for, and may change it.
+	Before func(n *yaml.Node, path tree.Path, into reflect.Type)
+}
+
+// Decode fills the value that into points at from n, which stands at path.
+func (o Decoder) Decode(n *yaml.Node, path tree.Path, into any) (unknown []finding.Finding, err error) {
+	d := decoder{Decoder: o}
 	d.decode(n, path, reflect.ValueOf(into).Elem())
 	return d.unknown, errors.Join(d.faults...)
 }
 
 type decoder struct {
+	Decoder
 	faults  []error
 	unknown []finding.Finding
 }
@@ -46,6 +60,9 @@ type decoder struct {
 func (d *decoder) decode(n *yaml.Node, path tree.Path, into reflect.Value) {
 	if tree.IsNull(n) {
 		return
+	}
+	if d.Before != nil {
+		d.Before(n, path, into.Type())
 	}
 	if into.Type() == reflect.TypeFor[*yaml.Node]() {
 		into.Set(reflect.ValueOf(n))
@@ -121,6 +138,13 @@ func (d *decoder) decodeStruct(n *yaml.Node, path tree.Path, into reflect.Value)
 	fields := maps.Collect(fieldsOf(into))
 	setPosition(into, n)
 	for key, value := range tree.Pairs(n) {
+		if _, known := fields[key.Value]; !known && d.IgnoreCase {
+			for name := range fieldsOf(into) {
+				if strings.EqualFold(name, key.Value) && tree.Get(n, name) == nil {
+					key.Value = name
+				}
+			}
+		}
 		if field, known := fields[key.Value]; known {
 			d.decode(value, path.Key(key.Value), field)
 			continue
@@ -128,6 +152,16 @@ func (d *decoder) decodeStruct(n *yaml.Node, path tree.Path, into reflect.Value)
 		known := finding.NamesOf(slices.Collect(maps.Keys(fields)))
 		d.unknown = append(d.unknown, tree.Errorf(key, path.Key(key.Value), "unknown field").Hinting(key.Value, known))
 	}
+}
+
+// Field returns a pointer to the field that has a json name in the struct that of points at, or nil.
+func Field(of any, name string) any {
+	for key, field := range fieldsOf(reflect.ValueOf(of).Elem()) {
+		if key == name {
+			return field.Addr().Interface()
+		}
+	}
+	return nil
 }
 
 // fieldsOf yields the fields of a struct, and of those that it embeds, by their json names.

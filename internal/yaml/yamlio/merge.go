@@ -43,7 +43,7 @@ func expandMergeKeys(m *yaml.Node) error {
 					inherited.Alias = sources
 					pairs[i] = append(pairs[i], inherited, value)
 				case at < 2*i && !tree.Equal(m.Content[at+1], value):
-					m.Content[at].Alias = merge
+					m.Content[at].Alias = &yaml.Node{Tag: merge.Tag, Content: []*yaml.Node{value}}
 				}
 				settled[key.Value] = true
 			}
@@ -60,19 +60,39 @@ func mergeSources(value *yaml.Node) []*yaml.Node {
 	return []*yaml.Node{value}
 }
 
-// DisputedKeys returns a warning for each key below a normalized node that stands before a << with another value
+// DisputedKeys returns an error for each key below a normalized node that stands before a << with another value
 // for it. YAML gives the key its own value, and kubectl the merged one. The tree itself remembers them, so
 // whoever comes to hold a record can ask, however the text was read.
-func DisputedKeys(root *yaml.Node) []finding.Finding {
-	var disputed []finding.Finding
-	if root != nil {
-		tree.Walk(root, func(n *yaml.Node) {
-			if isMergeKey(n.Alias) {
-				disputed = append(disputed, tree.Errorf(n, "",
-					"the key %q keeps its own value, but kubectl, Helm and Fleet would take the one "+
-						"that the << after it brings; put the << first", n.Value))
-			}
-		})
-	}
+func DisputedKeys(root *yaml.Node) (disputed []finding.Finding) {
+	eachDisputed(root, func(key, _ *yaml.Node) {
+		found := tree.Errorf(key, "", "the key %q keeps its own value in YAML, but kubectl, Helm and Fleet would "+
+			"take the one that the << after it brings; put the << first", key.Value)
+		found.Code, found.Severity = finding.MergeKeyOrder, finding.Error
+		disputed = append(disputed, found)
+	})
 	return disputed
+}
+
+// TakeMerged gives each of the DisputedKeys the merged value, for text that only Helm or Fleet would read.
+// It returns a warning for each.
+func TakeMerged(root *yaml.Node) (warnings []finding.Finding) {
+	eachDisputed(root, func(key, value *yaml.Node) {
+		*value, key.Alias = *tree.Clone(key.Alias.Content[0]), nil
+		warnings = append(warnings, tree.Errorf(key, "", "the key %q takes the value that the << after it brings, "+
+			"as in Helm and Fleet; put the << first to keep its own", key.Value).WithCode(finding.MergeKeyOrder))
+	})
+	return warnings
+}
+
+func eachDisputed(root *yaml.Node, visit func(key, value *yaml.Node)) {
+	if root == nil {
+		return
+	}
+	tree.Walk(root, func(n *yaml.Node) {
+		for key, value := range tree.Pairs(n) {
+			if isMergeKey(key.Alias) {
+				visit(key, value)
+			}
+		}
+	})
 }

@@ -27,7 +27,7 @@ const (
 //
 // A copy keeps its Alias pointer, and an inherited key points at the value of
 // its merge key. The writer uses those to put back the ones that still hold.
-// A key that kubectl would let a later merge key override points at that merge key.
+// A key that kubectl would let a later merge key override points at a merge key that holds that value.
 func (b *Budget) Normalize(root *yaml.Node) error { return (&normalizer{budget: b}).document(root) }
 
 type normalizer struct {

@@ -106,7 +106,7 @@ func GluedKeys(n *yaml.Node) (warnings []finding.Finding) {
 			warnings = append(warnings, GluedKeys(child)...)
 		} else if startsLine && child.Style == 0 && child.Line > 0 && gluedKey.MatchString(child.Value) {
 			warnings = append(warnings, tree.Errorf(child, "", "this line is read as text, since a no-break space "+
-				"follows the colon; use an ordinary space, or quote the text"))
+				"follows the colon; use an ordinary space, or quote the text").WithCode(finding.NoBreakSpace))
 		}
 	}
 	return warnings

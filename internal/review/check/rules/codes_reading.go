@@ -10,9 +10,11 @@ func readingCodes() []Rule {
 			"`fleet.yaml`. The last counts, as in Helm and Fleet",
 		Remedy: "Remove one of them",
 	}, {
-		Code: finding.MergeKeyOrder, Severity: finding.Warning,
-		Doc: "A map sets a key and then merges another value for it: `{replicas: 3, <<: *defaults}`. Strata keeps " +
-			"3, as YAML says; kubectl, Helm and Fleet would take the merged value",
+		Code: finding.MergeKeyOrder, Severity: finding.Error,
+		Doc: "A map sets a key and then merges another value for it: `{replicas: 3, <<: *defaults}`. YAML and " +
+			"kustomize keep 3; kubectl, Helm and Fleet take the merged value. In `fleet.yaml`, Helm values and a " +
+			"chart's output Strata takes the merged value too, with a warning. Elsewhere it refuses, and keeps 3 " +
+			"if that is accepted",
 		Remedy: "Put the `<<` first",
 	}, {
 		Code: finding.Respelled, Severity: finding.Warning,

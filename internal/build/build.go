@@ -42,11 +42,12 @@ type Step interface {
 }
 
 // HasChart reports whether a step runs templates, which ask what else their cluster has.
-func (in *Inputs) HasChart() bool {
-	return slices.ContainsFunc(in.Steps, func(step Step) bool {
-		asked, canTell := step.(interface{ RunsTemplates() bool })
-		return canTell && asked.RunsTemplates()
-	})
+func (in *Inputs) HasChart() bool { return slices.ContainsFunc(in.Steps, RunsTemplates) }
+
+// RunsTemplates asks a step, which says so by a method of this name.
+func RunsTemplates(step Step) bool {
+	asked, canTell := step.(interface{ RunsTemplates() bool })
+	return canTell && asked.RunsTemplates()
 }
 
 // Job is one build under way.
@@ -105,8 +106,8 @@ func (b *Builder) run(inputs *Inputs, around Surroundings) *Output {
 		job.Record.Warn(warning)
 	}
 	err := finding.Errors(inputs.Faults)
-	for i := 0; err == nil && i < len(inputs.Steps); i++ {
-		err = inputs.Steps[i].Run(job)
+	if err == nil {
+		err = job.Run(inputs.Steps...)
 	}
 
 	output := &Output{Record: job.Record, Err: err, Helm: job.Helm, key: inputs.Key(), files: job.Files}
@@ -133,6 +134,14 @@ func (b *Builder) newJob(inputs *Inputs, around Surroundings) *Job {
 		job.Files.note(name, false)
 	}
 	return job
+}
+
+// Run runs steps in order, until one fails.
+func (j *Job) Run(steps ...Step) (err error) {
+	for i := 0; err == nil && i < len(steps); i++ {
+		err = steps[i].Run(j)
+	}
+	return err
 }
 
 // KnownDefinitions returns the CRDs from outside the build, which tell the kinds that have no namespace.

@@ -45,8 +45,8 @@ type Builder struct {
 	folder  *folder.Folder
 	options Options
 	cache   *cache
-	// charts has each chart that was loaded, by the key of its ChartLocation.
-	charts sync.Map
+	// charts has each chart that was loaded, by its chartKey, and fetched each chartcache.Source that was opened.
+	charts, fetched sync.Map
 	// running holds a token for each build under way, so that no more are in memory than there are cores.
 	running chan struct{}
 }

@@ -1,9 +1,9 @@
 package build
 
 import (
-	"errors"
 	"fmt"
 	"path"
+	"strings"
 	"sync"
 
 	"github.com/strata-krm/strata/internal/build/chart"
@@ -24,11 +24,20 @@ type ChartLocation struct {
 	Files ChartFiles
 	// VendoredOnly refuses a dependency that is not in the chart's charts/ directory.
 	VendoredOnly bool
+	// ValuesFiles, if there are any, are merged in place of its values.yaml. Their paths start at the top of the
+	// repository for a chart's directory, and else in the archive. With ValuesFilesMayLack, they need not exist.
+	ValuesFiles        []string
+	ValuesFilesMayLack bool
 }
 
 // ChartFiles lists the files that a deployer gives Helm from a directory. Its fields are part of a key.
 type ChartFiles interface {
 	List(files *Files, dir *folder.Entry) ([]*folder.Entry, error)
+}
+
+type chartKey struct {
+	folder   *folder.Folder
+	location Key
 }
 
 // loadedChart is shared by all builds that have its location.
@@ -40,16 +49,7 @@ type loadedChart struct {
 
 // Download loads the charts of inputs, and renders none. With a cache that fetches, that downloads them.
 func (b *Builder) Download(inputs *Inputs) error {
-	var faults []error
-	for _, step := range inputs.Steps {
-		if step, isChart := step.(interface {
-			load(*Job) (chart.Chart, error)
-		}); isChart {
-			_, err := step.load(b.newJob(inputs, Surroundings{}))
-			faults = append(faults, err)
-		}
-	}
-	return errors.Join(faults...)
+	return b.newJob(inputs, Surroundings{}).download(inputs.Steps)
 }
 
 func (c Chart) load(job *Job) (chart.Chart, error) {
@@ -58,9 +58,13 @@ func (c Chart) load(job *Job) (chart.Chart, error) {
 			return chart.Chart{}, locateLoadFault(c.Source, err)
 		}
 	}
-	once, _ := job.builder.charts.LoadOrStore(keyOf(c.Location), sync.OnceValue(func() loadedChart {
-		loaded := loadedChart{files: newFiles(job.builder.folder)}
+	key := chartKey{job.Files.folder, keyOf(c.Location)}
+	once, _ := job.builder.charts.LoadOrStore(key, sync.OnceValue(func() loadedChart {
+		loaded := loadedChart{files: newFiles(key.folder)}
 		loaded.Chart, loaded.err = c.Location.read(loaded.files, job.Options)
+		if loaded.err == nil && len(c.Location.ValuesFiles) > 0 {
+			loaded.err = c.Location.replaceDefaults(loaded.Chart, loaded.files)
+		}
 		return loaded
 	}))
 	loaded := once.(func() loadedChart)()
@@ -108,6 +112,29 @@ func (l ChartLocation) read(files *Files, options Options) (chart.Chart, error) 
 		return chart.Chart{}, err
 	}
 	return loader.Archive(data)
+}
+
+func (l ChartLocation) replaceDefaults(loaded chart.Chart, files *Files) (err error) {
+	var defaults []chart.File
+	for _, name := range l.ValuesFiles {
+		file, exists := loaded.File(name)
+		if dir := files.Find(l.Path); l.Path != "" && dir != nil && dir.IsDir {
+			entry := files.Find(name)
+			if exists = entry != nil && !entry.IsDir; exists {
+				file.Path = strings.Repeat("../", strings.Count(path.Join(l.Path, "-"), "/")) + name
+				file.Text, err = files.Read(entry)
+			}
+		}
+		switch {
+		case err != nil:
+			return err
+		case exists:
+			defaults = append(defaults, file)
+		case !l.ValuesFilesMayLack:
+			return fmt.Errorf("valuesFiles names %s, which the chart's source does not have", name)
+		}
+	}
+	return loaded.ReplaceDefaults(defaults)
 }
 
 func (l ChartLocation) readDir(files *Files, dir string, options Options) (map[string][]byte, error) {

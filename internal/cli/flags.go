@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"maps"
 	"os"
@@ -9,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -35,6 +37,7 @@ type repoFlags struct {
 	cluster  string
 	// roots has the values of each source's flag.
 	roots               map[string]*[]string
+	repoURLs            []string
 	bundles             []string
 	overlays            []string
 	config              string
@@ -52,6 +55,8 @@ type repoFlags struct {
 	fetchHint string
 	// label, if it is set, returns what messages call a file that a flag names.
 	label func(name string) string
+	// checkout, if it is set, is the directory whose git remotes hold for the one that is read.
+	checkout string
 	// adjust, if it is set, has the last word on the options.
 	adjust func(*render.Options)
 }
@@ -67,6 +72,8 @@ func (f *repoFlags) register(command *cobra.Command) {
 			f.roots[kind.Flag] = flags.StringArray(kind.Flag, nil, kind.Usage+"; may be repeated")
 		}
 	}
+	flags.StringArrayVar(&f.repoURLs, "repo-url", nil,
+		"`URL` by which Flux or Argo CD names this repository, beside its git remotes; may be repeated")
 	flags.StringArrayVar(&f.bundles, "bundle", nil,
 		"show only the bundles whose directory or name matches `GLOB`; may be repeated")
 	flags.StringSliceVar(&f.overlays, "overlay", nil, "apply the overlay `NAME` last; may be repeated")
@@ -112,7 +119,7 @@ func (f *repoFlags) validate(dir string) error {
 		return usageErrorf("--%s each say where the bundles are; give one of them",
 			strings.Join(slices.Sorted(maps.Keys(roots)), " and --"))
 	case f.cluster != "" && len(f.clusters)+len(roots) == 0:
-		return usageErrorf("--cluster picks one cluster of a --clusters file or of --kustomize, and there is none")
+		return usageErrorf("--cluster picks one cluster of a --clusters file or of a flag such as --kustomize, and there is none")
 	case dir == "-" && len(roots)+len(f.bundles) > 0:
 		return usageErrorf("--%s and --bundle need a directory, not standard input", cmp.Or(f.sourceFlag(), "kustomize"))
 	case !slices.Contains([]string{"", rootOnly, unrestricted}, f.loadRestrictor):
@@ -147,6 +154,7 @@ func (f *repoFlags) options(dir string) (render.Options, error) {
 		Label: filepath.ToSlash(dir), Only: f.bundles, ConfigFile: f.shown(f.config), Lookup: f.lookup,
 		SourceOptions: render.SourceOptions{
 			Name: f.nameOf(dir), Roots: f.givenRoots(), Overlays: f.overlays,
+			URLs:        sync.OnceValue(func() []string { return f.addressesOf(dir) }),
 			IsSubmodule: func(name string) bool { return gitrev.IsSubmodule(filepath.Join(dir, name)) },
 		},
 		BuildOptions: render.BuildOptions{
@@ -172,6 +180,10 @@ func (f *repoFlags) options(dir string) (render.Options, error) {
 		f.adjust(&options)
 	}
 	return options, errors.Join(inventoryErr, configErr, crdsErr, chartsErr)
+}
+
+func (f *repoFlags) addressesOf(dir string) []string {
+	return slices.Concat(f.repoURLs, gitrev.Remotes(context.Background(), cmp.Or(f.checkout, dir)))
 }
 
 // givenRoots returns the values of the sources' flags that are given.
@@ -234,6 +246,7 @@ func (f *repoFlags) fetchCommand(dir string) string {
 	}
 	add("--clusters", f.clusters...)
 	add("--"+f.sourceFlag(), f.givenRoots()[f.sourceFlag()]...)
+	add("--repo-url", f.repoURLs...)
 	add("--load-restrictor", f.loadRestrictor)
 	add("--config", f.config)
 	add("--charts", cmp.Or(f.charts, "CACHE"))

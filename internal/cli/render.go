@@ -75,7 +75,7 @@ func (f *renderFlags) run(command *cobra.Command, dir string) error {
 		f.lookup = cluster.Snapshot(command.Context())
 	}
 	f.adjust = func(options *render.Options) {
-		options.DropRemovalHooks, options.OwnRandomness = !f.removalHooks, f.out != ""
+		options.ForApplying, options.KeepRemovalHooks, options.OwnRandomness = true, f.removalHooks, f.out != ""
 	}
 	switch {
 	case f.watch:

@@ -64,6 +64,7 @@ func (s *side) files() []*string {
 }
 
 func newSides(flags repoFlags, oldDir, newDir, nodesFile string) *sides {
+	flags.checkout = newDir
 	both := &sides{old: newSide(flags, oldDir), current: newSide(flags, newDir), name: flags.nameOf(newDir)}
 	for _, dir := range []string{oldDir, newDir} {
 		both.skip = append(both.skip, pathsInside(dir, flags.charts, nodesFile, oldDir, newDir)...)

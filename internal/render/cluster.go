@@ -47,7 +47,7 @@ func (c *clusterRun) render() *Result {
 		start := len(record.Changes)
 		items, err := runStages(items, record, c.repo.options.pipeline(record).AfterOverlays)
 		c.result.Later = record.Changes[start:]
-		rest := c.sortIntoBundles(c.forApplying(items))
+		rest := c.sortIntoBundles(c.withoutRemovalHooks(items))
 		if err != nil {
 			again = c.failBundlesOf(err)
 			continue
@@ -63,6 +63,9 @@ func (c *clusterRun) render() *Result {
 		}
 	}
 	c.narrow()
+	if c.repo.options.ForApplying {
+		c.faults = append(c.faults, refuseUnfit(c.result.Record))
+	}
 	c.result.Err = foldUnfetched(finding.Join(append(c.faults, c.result.Record.Verdict())...), c.unfetched)
 	c.hideSecrets()
 	return &c.result
@@ -144,18 +147,7 @@ func (c *clusterRun) gather(record *filters.Record) (items []*yaml.RNode) {
 		}
 	}
 	record.Files = append(record.Files, c.repo.files())
-	return withoutSkippedCRDs(items, c.result.inCRDsDir, record)
-}
-
-// forApplying leaves out what must not reach `kubectl apply`, if the result is for that.
-func (c *clusterRun) forApplying(items []*yaml.RNode) []*yaml.RNode {
-	if !c.repo.options.DropRemovalHooks {
-		return items
-	}
-	return withoutRemovalHooks(items, func(item *yaml.RNode) bool {
-		b := c.builtIn[item]
-		return b == nil || b.Helm != nil || b.Lifecycle.Release != ""
-	}, c.result.Record)
+	return c.withoutContested(withoutSkippedCRDs(items, c.result.inCRDsDir, record))
 }
 
 // sortIntoBundles gives each item back to its bundle. It returns those that a config outside all bundles has made.

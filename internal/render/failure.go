@@ -12,6 +12,13 @@ import (
 
 func (b *Bundle) isLive() bool { return b.output != nil && b.Err == nil }
 
+// IsNotFollowed reports whether the bundle has no resources only because Strata cannot know them.
+func (b *Bundle) IsNotFollowed() bool {
+	return b.Err != nil && !slices.ContainsFunc(finding.Split(b.Err), isFault)
+}
+
+func isFault(found finding.Finding) bool { return found.Code != finding.NotFollowed }
+
 // buildFaults returns those of a bundle that has no resources to give.
 func (b *Bundle) buildFaults() (err error) {
 	if b.planned.ConfigFaults != nil {
@@ -91,7 +98,12 @@ func (c *clusterRun) fail(failed *Bundle, err error) {
 	if err == nil {
 		return
 	}
-	c.faults, failed.Err = append(c.faults, err), err
+	failed.Err = err
+	if faults := finding.Split(err); !slices.ContainsFunc(faults, isFault) {
+		failed.warnings = append(failed.warnings, faults...)
+		return
+	}
+	c.faults = append(c.faults, err)
 	for _, config := range failed.planned.Configs {
 		for b := range c.bundles {
 			if b.isLive() && b.output.Err == nil && config.Scope.Contains(path.Join(b.planned.Dir, "-")) {

@@ -114,7 +114,8 @@ func foldUnfetched(err error, unfetched func() error) error {
 		case unfetched() != nil:
 			folded = append(folded, unfetched())
 		default:
-			folded = append(folded, oneOfUnfetched(err))
+			// A count would differ from cluster to cluster, and so make a fault for each.
+			folded = append(folded, finding.Split(err)[slices.IndexFunc(finding.Split(err), isUnfetched)])
 		}
 	}
 	return finding.Join(folded...)

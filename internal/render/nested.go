@@ -28,14 +28,14 @@ func forFunction(fsys fs.FS, options Options, config fn.Config, record *filters.
 	if err != nil {
 		return nil, err
 	}
-	options.DropRemovalHooks = true
+	options.ForApplying = true
 	r, err := open(fsys, options, []*selection.Config{given})
 	if err != nil {
 		return nil, err
 	}
 	c := r.newClusterRun(r.group(r.Clusters())[0])
 	c.buildBundles()
-	items, err := dropDuplicates(c.forApplying(c.gather(record)), record)
+	items, err := dropDuplicates(c.withoutRemovalHooks(c.gather(record)), record)
 	if err = finding.Join(append(c.faults, err)...); err != nil {
 		return nil, err
 	}

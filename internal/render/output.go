@@ -26,26 +26,36 @@ func printable(items []*yaml.RNode, record *filters.Record) ([]*yaml.RNode, erro
 	return dropDuplicates(items, record)
 }
 
-// dropDuplicates keeps the first of identical resources, and refuses those that differ.
-// Helm makes a hook at a time of its own, so that may share its name with any other.
-func dropDuplicates(items []*yaml.RNode, record *filters.Record) ([]*yaml.RNode, error) {
-	type identity struct {
-		filters.ID
-		hook string // all of it, as data
-	}
+// identity tells a resource from the others of its cluster.
+type identity struct {
+	filters.ID
+	// hook has all of a Helm hook, as data. Helm makes that at a time of its own, so it may share its name with any other.
+	hook string
+}
+
+// identifier returns a function that gives the identity of each of items, if it has one.
+func identifier(items []*yaml.RNode) func(*yaml.RNode) (_ identity, isNamed bool) {
 	scopes := kinds.ScopesOf(items)
-	first := make(map[identity]*yaml.RNode, len(items))
-	var faults []error
-	items = slices.DeleteFunc(items, func(item *yaml.RNode) bool {
+	return func(item *yaml.RNode) (identity, bool) {
 		id := identity{ID: filters.IDOf(item)}
-		if id.Name == "" || !filters.IsResource(item) || host.IsConfig(item) {
-			return false
-		}
 		if id.Namespace != "" && scopes.ClusterScoped(id.Group, id.Kind) {
 			id.Namespace = ""
 		}
 		if chart.HookEvents(item) != nil {
 			id.hook = tree.JSON(item.YNode())
+		}
+		return id, id.Name != "" && filters.IsResource(item) && !host.IsConfig(item)
+	}
+}
+
+// dropDuplicates keeps the first of identical resources, and refuses those that differ.
+func dropDuplicates(items []*yaml.RNode, record *filters.Record) ([]*yaml.RNode, error) {
+	identify, first := identifier(items), make(map[identity]*yaml.RNode, len(items))
+	var faults []error
+	items = slices.DeleteFunc(items, func(item *yaml.RNode) bool {
+		id, isNamed := identify(item)
+		if !isNamed {
+			return false
 		}
 		earlier := first[id]
 		switch {
@@ -88,22 +98,5 @@ func withoutSkippedCRDs(items []*yaml.RNode, inCRDsDir map[*yaml.RNode]bool, rec
 				"it installs last", record.Origin(other).Source).WithCode(finding.DuplicateResource))
 		}
 		return true
-	})
-}
-
-// withoutRemovalHooks takes out the hooks that Helm runs only to delete or roll back a release, which `kubectl apply`
-// would run at once. Where Helm has no part in a bundle, such a resource is deployed like any other.
-func withoutRemovalHooks(items []*yaml.RNode, byHelm func(*yaml.RNode) bool, record *filters.Record) []*yaml.RNode {
-	return slices.DeleteFunc(items, func(item *yaml.RNode) bool {
-		events := chart.RemovalHook(item)
-		if events == "" {
-			return false
-		}
-		text := "is a %s hook, which Helm would not install; do not apply it with the rest"
-		if byHelm(item) {
-			text = "is left out, since it is a %s hook, which an install does not run; --removal-hooks prints it"
-		}
-		record.Warn(record.Messagef(item, "", text, events).WithCode(finding.RemovalHook))
-		return byHelm(item)
 	})
 }

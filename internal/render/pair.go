@@ -54,8 +54,26 @@ func Pairs(old, current *Repository, clusters []ClusterPair, done func(Pair)) {
 		both.Go(func() { pair.Old = pair.old.render() })
 		pair.New = pair.current.render()
 		both.Wait()
+		if pair.Old != nil && pair.New != nil {
+			pair.Old.addUnreached(pair.New)
+			pair.New.addUnreached(pair.Old)
+		}
 		done(pair)
 	})
+}
+
+// addUnreached adds the bundles of the other side whose parent has failed on this one, since they may still be there.
+func (r *Result) addUnreached(other *Result) {
+	faults := map[string]error{}
+	for _, b := range r.Bundles {
+		faults[b.ID] = b.Err
+	}
+	for _, b := range other.Bundles { // each comes after its parent
+		if _, has := faults[b.ID]; !has && faults[b.Parent] != nil {
+			faults[b.ID] = faults[b.Parent]
+			r.Bundles = append(r.Bundles, Bundle{Bundle: b.Bundle, Hidden: true, Err: faults[b.ID], planned: b.planned})
+		}
+	}
 }
 
 // sidesOf returns a side for each cluster. Those with the same result share one.

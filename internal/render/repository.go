@@ -49,8 +49,9 @@ type Options struct {
 	ReadBesideConfig func(name string) ([]byte, filters.Source, error)
 	// OwnRandomness renders a chart that calls for randomness for each cluster, so that none has another's password.
 	OwnRandomness bool
-	// DropRemovalHooks is for output that is going to be applied.
-	DropRemovalHooks bool
+	// ForApplying says that the output is going to be applied. It then has no removal hooks, unless they are to be
+	// kept, and is refused if it is not what the cluster would get.
+	ForApplying, KeepRemovalHooks bool
 	// AllowEmpty lets a stream have no document.
 	AllowEmpty bool
 	// Lookup gives templates what the repository lacks.

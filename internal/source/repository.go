@@ -21,6 +21,8 @@ type Options struct {
 	Inventory fleetapi.Inventory
 	// Overlays are applied last, in the bundles that have them.
 	Overlays []string
+	// URLs, if it is set, returns the addresses of the repository at hand.
+	URLs func() []string
 	// IsSubmodule, if it is set, reports whether git knows a directory of the repository as a submodule.
 	IsSubmodule func(dir string) bool
 }
@@ -69,8 +71,7 @@ func (r Repository) RefuseEmptySubmodule(dir *folder.Entry) error {
 	}
 	fault := r.Folder.Messagef(dir.Path, "this git submodule is empty, so whatever it would deploy is missing; "+
 		"run `git submodule update --init --recursive`").WithCode(finding.EmptySubmodule)
-	var record filters.Record
-	if record.Accept(r.Build.Accept...); record.Accepts(fault) {
+	if r.Accepts(fault) {
 		return nil
 	}
 	return fault

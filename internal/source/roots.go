@@ -1,8 +1,10 @@
 package source
 
 import (
+	"cmp"
 	"errors"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -11,8 +13,20 @@ import (
 	"github.com/strata-krm/strata/internal/sys/folder"
 )
 
-// Capture is the segment of a glob that names the cluster.
-const Capture = "{cluster}"
+// Capture is the segment of a glob that names the cluster. It matches any name, and {cluster:GLOB} only some.
+const Capture, captureOpen = "{cluster}", "{cluster:"
+
+var capturing = regexp.MustCompile(`^\{cluster(?::(.+))?\}$`)
+
+func withoutCaptures(pattern string) string {
+	segments := strings.Split(pattern, "/")
+	for i, segment := range segments {
+		if match := capturing.FindStringSubmatch(segment); match != nil {
+			segments[i] = cmp.Or(match[1], "*")
+		}
+	}
+	return strings.Join(segments, "/")
+}
 
 // Root is a directory that a glob matches, with the name of its cluster.
 type Root struct {
@@ -34,8 +48,8 @@ func (r Repository) Match(flag string) (roots []Root, warnings []finding.Finding
 			continue
 		}
 		segments := strings.Split(folder.FromRoot(pattern), "/")
-		dirs, broken, err := r.Folder.Glob(strings.ReplaceAll(pattern, Capture, "*"))
-		if strings.Count(pattern, Capture) != len(captured(segments, segments)) {
+		dirs, broken, err := r.Folder.Glob(withoutCaptures(pattern))
+		if strings.Count(pattern, "{cluster") != len(captured(segments, segments)) {
 			err = errors.New(Capture + " must be a whole segment")
 		}
 		if err != nil {
@@ -69,9 +83,9 @@ func ComparePaths(a, b string) int {
 }
 
 func leavesOut(pattern, name string) bool {
-	pattern, negated := strings.CutPrefix(strings.ReplaceAll(pattern, Capture, "*"), "!")
+	pattern, negated := strings.CutPrefix(pattern, "!")
 	for ; negated && name != "."; name = path.Dir(name) {
-		if matched, _ := path.Match(folder.FromRoot(pattern), name); matched {
+		if matched, _ := path.Match(folder.FromRoot(withoutCaptures(pattern)), name); matched {
 			return true
 		}
 	}
@@ -81,7 +95,7 @@ func leavesOut(pattern, name string) bool {
 // captured returns the segments of a path at which a glob's segments have Capture.
 func captured(glob, segments []string) (names []string) {
 	for i, segment := range glob {
-		if segment == Capture {
+		if capturing.MatchString(segment) {
 			names = append(names, segments[i])
 		}
 	}

@@ -14,9 +14,13 @@ import (
 
 // Kind is a tool whose repositories Strata reads.
 type Kind struct {
+	// Tool names it in messages.
+	Tool string
 	// Flag is the flag that names its roots, and Usage is that flag's help. The kind with no flag is the default.
 	Flag, Usage string
 	Open        func(Repository) (Source, error)
+	// Detect returns the estates that a repository seems to have for the tool, for `strata init`.
+	Detect func(*Scan) []Guess
 }
 
 // Source is an open repository. It is safe for concurrent use.
@@ -36,6 +40,8 @@ type Plan struct {
 	Warnings []finding.Finding
 	// Doubts are findings that something outside the repository may make untrue. Only check and diff report them.
 	Doubts []finding.Finding
+	// MayOverlap is set if the deployer applies each bundle whatever the others hold, and so two may have one resource.
+	MayOverlap bool
 	// Settle, if it is set, gives a record the policy and the acceptances that the files ask for.
 	Settle func(*filters.Record)
 	// Revise is set if what bundles build to names other bundles, or supplies their inputs. The first plan's is

@@ -37,6 +37,8 @@ type parts struct {
 	schemas   memo[*common.File, valuesSchema]
 	crds      memo[*common.File, documents]
 	rendered  atomic.Bool
+	// defaults stand for its values.yaml, if they are not nil.
+	defaults []File
 }
 
 // memo makes each value once. It is safe for concurrent use.

@@ -32,6 +32,8 @@ type Layer struct {
 	Kind   Kind
 	// Owner names the customization or the object that it belongs to, if any.
 	Owner string
+	// OnlyValues is set if its keys are written elsewhere, as they are for a variable.
+	OnlyValues bool
 }
 
 // At returns the place of one of its keys.

@@ -143,6 +143,9 @@ func placesIn(layers []Layer, index *tree.Index, steps []tree.Step) (places []fi
 	var nearest filters.Source
 	reached := 0
 	for _, layer := range layers {
+		if layer.OnlyValues {
+			continue
+		}
 		n, depth, at := layer.Node, 0, layer.Source
 		for ; depth < len(steps) && index.From(n, steps[depth]) != nil; depth++ {
 			if tree.IsMap(n) {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 
 	"helm.sh/helm/v4/pkg/chart/v2/loader"
+	"helm.sh/helm/v4/pkg/strvals"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/internal/krm/fleetapi"
@@ -26,6 +27,15 @@ func Decode(n *yaml.Node) Map {
 
 // Merge returns over on top of base: maps merge, and all else replaces. It changes neither.
 func Merge(base, over Map) Map { return loader.MergeMaps(base, over) }
+
+// Set is `helm --set`. It changes into, and the maps and lists in it.
+func Set(into Map, assignments string) error { return strvals.ParseInto(assignments, into) }
+
+// SetString is `helm --set-string`.
+func SetString(into Map, assignments string) error { return strvals.ParseIntoString(assignments, into) }
+
+// SetLiteral is `helm --set-literal`.
+func SetLiteral(into Map, assignment string) error { return strvals.ParseLiteralInto(assignment, into) }
 
 // mapStrings copies value, with each string that is the value of a key replaced.
 func mapStrings(value any, replace func(string) string) any {

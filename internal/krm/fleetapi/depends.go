@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/sys/graph"
 	"github.com/strata-krm/strata/internal/yaml/structs"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
@@ -78,7 +79,7 @@ func (c Config) Deployment(name string) *Deployment {
 // Dependencies looks at the bundles of one cluster. For each, it returns notes on the
 // cycle that starts with it, and on its entries of dependsOn that match no bundle.
 func Dependencies(bundles []*Deployment) (cycles, unmet map[*Deployment][]finding.Finding) {
-	g := graph{waits: map[*Deployment][]wait{}, done: map[*Deployment]bool{}, cycles: map[*Deployment][]finding.Finding{}}
+	var waits []wait
 	named := map[string][]*Deployment{}
 	for _, bundle := range bundles {
 		named[bundle.name] = append(named[bundle.name], bundle)
@@ -94,16 +95,20 @@ func Dependencies(bundles []*Deployment) (cycles, unmet map[*Deployment][]findin
 			if dependency.Name != "" {
 				candidates = named[dependency.Name]
 			}
-			if !g.link(bundle, dependency, entry, candidates) {
+			matched := false
+			for _, other := range candidates {
+				admitted := dependency.Selector.admits(other.labels)
+				if matched = matched || admitted; admitted && dependency.needsInstall() {
+					waits = append(waits, wait{From: bundle, To: other, Label: entry})
+				}
+			}
+			if !matched {
 				entry.Text, entry.Code = dependency.unmet(named), finding.MissingDependency
 				unmet[bundle] = append(unmet[bundle], entry)
 			}
 		}
 	}
-	for _, bundle := range bundles {
-		g.visit(bundle, nil)
-	}
-	return g.cycles, unmet
+	return cyclesAmong(waits), unmet
 }
 
 func (d Dependency) unmet(named map[string][]*Deployment) string {
@@ -115,58 +120,19 @@ func (d Dependency) unmet(named map[string][]*Deployment) string {
 	return fmt.Sprintf("the cluster gets no bundle whose labels have %s, %s", d.Selector.describe(), effect)
 }
 
-type graph struct {
-	waits  map[*Deployment][]wait
-	done   map[*Deployment]bool
-	cycles map[*Deployment][]finding.Finding
-}
-
 // wait says that a bundle is not installed before another is, because of an entry of its dependsOn.
-type wait struct {
-	from, to *Deployment
-	entry    finding.Finding
-}
+type wait = graph.Edge[*Deployment, finding.Finding]
 
-// link reports whether the dependency matches any of the candidates.
-func (g *graph) link(bundle *Deployment, dependency Dependency, entry finding.Finding, candidates []*Deployment) (matched bool) {
-	for _, other := range candidates {
-		if !dependency.Selector.admits(other.labels) {
-			continue
+func cyclesAmong(waits []wait) map[*Deployment][]finding.Finding {
+	notes := map[*Deployment][]finding.Finding{}
+	for _, cycle := range graph.Cycles(waits) {
+		names := []string{cycle[0].From.name}
+		for _, w := range cycle {
+			names = append(names, w.To.name)
 		}
-		matched = true
-		if dependency.needsInstall() {
-			g.waits[bundle] = append(g.waits[bundle], wait{bundle, other, entry})
-		}
+		note := cycle[0].Label.WithCode(finding.DependencyCycle)
+		note.Text = "the bundle waits for itself, so Fleet never installs it: " + strings.Join(names, " -> ")
+		notes[cycle[0].From] = []finding.Finding{note}
 	}
-	return matched
-}
-
-// visit follows the waits of a bundle, to which way has led.
-func (g *graph) visit(bundle *Deployment, way []wait) {
-	if g.done[bundle] {
-		return
-	}
-	if start := slices.IndexFunc(way, func(w wait) bool { return w.from == bundle }); start >= 0 {
-		g.noteCycle(way[start:])
-		return
-	}
-	for _, w := range g.waits[bundle] {
-		g.visit(w.to, append(way, w))
-	}
-	g.done[bundle] = true
-}
-
-func (g *graph) noteCycle(cycle []wait) {
-	first := cycle[0]
-	if g.cycles[first.from] != nil {
-		return
-	}
-	names := []string{first.from.name}
-	for _, w := range cycle {
-		names = append(names, w.to.name)
-	}
-	note := first.entry
-	note.Text = "the bundle waits for itself, so Fleet never installs it: " + strings.Join(names, " -> ")
-	note.Code = finding.DependencyCycle
-	g.cycles[first.from] = []finding.Finding{note}
+	return notes
 }

@@ -69,3 +69,20 @@ func AsApplied(document *yaml.Node) *yaml.Node {
 	tree.Delete(&applied, "sops")
 	return &applied
 }
+
+// IsCiphertext reports whether SOPS has encrypted text as a whole.
+func IsCiphertext(text string) bool { return strings.HasPrefix(text, ciphertext) }
+
+// WithStandIns returns a document, which may be nil, with StandIn for each value that SOPS has encrypted.
+func WithStandIns(document *yaml.Node) *yaml.Node {
+	if !Of(document).encrypted {
+		return document
+	}
+	document = tree.Clone(AsApplied(document))
+	tree.Walk(document, func(n *yaml.Node) {
+		if IsCiphertext(n.Value) {
+			n.Value = StandIn
+		}
+	})
+	return document
+}

@@ -72,6 +72,10 @@ func (r Report) Summary() string {
 	if unchecked > 0 {
 		summary += fmt.Sprintf("; %d unchecked", unchecked)
 	}
+	isNotFollowed := func(note finding.Folded) bool { return note.Code == finding.NotFollowed }
+	if others := slices.DeleteFunc(slices.Clone(r.Notes), isNotFollowed); len(others) < len(r.Notes) {
+		summary += fmt.Sprintf("; %d not followed", len(r.Notes)-len(others))
+	}
 	if r.UnknownValues > 0 {
 		summary += "; " + view.Count(r.UnknownValues, "unknown value")
 	}

@@ -4,12 +4,14 @@ package sources
 import (
 	"github.com/strata-krm/strata/internal/source"
 	"github.com/strata-krm/strata/internal/source/fleet"
+	"github.com/strata-krm/strata/internal/source/flux"
 	"github.com/strata-krm/strata/internal/source/kustomize"
 )
 
 // Kinds returns them all. The last has no flag, and is the default.
 func Kinds() []source.Kind {
 	return []source.Kind{
+		flux.Kind(),
 		kustomize.Kind(),
 		fleet.Kind(),
 	}

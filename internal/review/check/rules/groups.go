@@ -41,6 +41,7 @@ func Groups() []Group {
 		{"Overlays and templates", overlayCodes()},
 		{"Charts", chartCodes()},
 		{"Bundles, Fleet and kustomize", bundleCodes()},
+		{"Flux and Argo CD", deployerCodes()},
 		{"Reading files", readingCodes()},
 	}
 }

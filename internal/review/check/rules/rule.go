@@ -3,6 +3,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/strata-krm/strata/internal/finding"
@@ -68,7 +69,7 @@ func (r Registry) Lookup(code string) Rule {
 func (r Registry) OfRender(warnings []finding.Finding) (findings []finding.Finding) {
 	for _, warning := range warnings {
 		rule := r.Lookup(warning.Code)
-		if warning.Severity = finding.Warning; rule.Severity == finding.Note {
+		if warning.Severity = cmp.Or(warning.Severity, finding.Warning); rule.Severity == finding.Note {
 			warning.Severity = finding.Note
 		}
 		if !rule.OnlyRender {

@@ -1,0 +1,42 @@
+package rules
+
+import "github.com/strata-krm/strata/internal/finding"
+
+// deployerCodes describes the codes for what Flux and Argo CD are asked to deploy.
+func deployerCodes() []Rule {
+	return []Rule{{
+		Code: finding.NotFollowed, Severity: finding.Note,
+		Varies: "note in `check`, otherwise warning",
+		Doc: "An object deploys something that Strata cannot know, as a ResourceSet or a plugin does. What it may " +
+			"bring is not called missing",
+		Remedy: "Nothing; those resources are not checked",
+	}, {
+		Code: finding.UnknownValue, Severity: finding.Error, OnlyRender: true,
+		Varies: "refusal in `render`, counted in `check`",
+		Doc:    "A variable or a Helm value is encrypted, or comes from an object that is made outside the repository",
+		Remedy: "Give the object in a `--clusters` file. If you accept it, `render` prints a stand-in",
+	}, {
+		Code: finding.ContestedResource, Severity: finding.Warning,
+		Varies: "refusal in `render`, otherwise warning",
+		Doc:    "Two bundles define one resource differently, so each changes what the other applied",
+		Remedy: "Keep it in one. If you accept it, `render` prints the first",
+	}, {
+		Code: finding.MissingPath, Severity: finding.Error,
+		Doc:    "An object names a directory or a chart that its source does not have",
+		Remedy: "Correct the path, or the ignore rule that leaves it out",
+	}, {
+		Code: finding.MissingSource, Severity: finding.Error,
+		Doc:    "A Kustomization or a HelmRelease names a source that the cluster does not get",
+		Remedy: "Correct the name. If the source is made outside the repository, give it in a `--clusters` file",
+	}, {
+		Code: finding.UnsetVariable, Severity: finding.Error,
+		Varies: "error, or warning if the cluster's Flux is lenient",
+		Doc: "Nothing can supply a `${VARIABLE}` that has no default. kustomize-controller refuses that from 1.9, " +
+			"and made it empty before",
+		Remedy: "Set it, give it a default, or write `$${VARIABLE}` to keep the text",
+	}, {
+		Code: finding.NoDecryption, Severity: finding.Error,
+		Doc:    "A Secret is encrypted with SOPS, and its Kustomization has no `spec.decryption`",
+		Remedy: "Add `spec.decryption`",
+	}}
+}

@@ -1,0 +1,50 @@
+package flux
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/source"
+	"github.com/strata-krm/strata/internal/yaml/tree"
+)
+
+// controllers says where a cluster's Flux departs from the newest. Only its Deployments can show that.
+type controllers struct {
+	// lenient makes an unset variable empty.
+	lenient bool
+	// helm3 applies on the client, and keeps hooks from post-renderers.
+	helm3 bool
+}
+
+func controllersAmong(objects map[finding.ID][]source.Object) (found controllers) {
+	container := func(name string) *yaml.Node {
+		for _, deployment := range objects[finding.ID{Group: "apps", Kind: "Deployment", Namespace: "flux-system", Name: name}] {
+			for _, first := range tree.Items(deployment.Item.YNode(), "spec", "template", "spec", "containers") {
+				return first
+			}
+		}
+		return nil
+	}
+	kustomize, helm := container("kustomize-controller"), container("helm-controller")
+	found.lenient = hasGate(kustomize, "StrictPostBuildSubstitutions=false") ||
+		isBefore(kustomize, "1.9.0") && !hasGate(kustomize, "StrictPostBuildSubstitutions=true")
+	found.helm3 = hasGate(helm, "UseHelm3Defaults=true") || isBefore(helm, "1.5.0")
+	return found
+}
+
+func hasGate(container *yaml.Node, gate string) bool {
+	return slices.ContainsFunc(tree.Items(container, "args"), func(arg *yaml.Node) bool {
+		gates, isGates := strings.CutPrefix(arg.Value, "--feature-gates=")
+		return isGates && slices.Contains(strings.Split(gates, ","), gate)
+	})
+}
+
+func isBefore(container *yaml.Node, version string) bool {
+	image, _, _ := strings.Cut(tree.Text(container, "image"), "@")
+	tag, err := semver.NewVersion(image[strings.LastIndex(image, ":")+1:])
+	return err == nil && tag.LessThan(semver.MustParse(version))
+}

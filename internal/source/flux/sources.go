@@ -1,0 +1,146 @@
+package flux
+
+import (
+	"cmp"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/strata-krm/strata/internal/build/chartcache"
+	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/kube/unknown"
+	"github.com/strata-krm/strata/internal/model"
+	"github.com/strata-krm/strata/internal/source"
+	"github.com/strata-krm/strata/internal/sys/folder"
+	"github.com/strata-krm/strata/internal/yaml/tree"
+)
+
+// maxNesting bounds sources that include or copy each other.
+const maxNesting = 5
+
+// sourceOf returns the source that a reference of n's object names. A bootstrap's own need not be in the repository.
+func (c *cluster) sourceOf(n *node, referrer object, ref *yaml.Node) (found object, isAtHand bool, err error) {
+	id := referrer.target(sourceGroup, ref)
+	if found, isKnown := c.find(id); isKnown {
+		if unknown.Of(found.Item.YNode()).In(found.get()) {
+			return found, false, n.object.notFollowed("its source has a value that is unknown")
+		}
+		return found, c.isAtHand(found), nil
+	}
+	c.imply(n, id) // it is made outside the repository, or this source says that it is missing
+	switch {
+	case slices.Contains(c.bootstrapSources, id) || id.Name == "flux-system" && isRepository(id):
+		return object{}, true, nil
+	case id.Kind == "ExternalArtifact":
+		return object{}, false, n.object.notFollowed("no ArtifactGenerator here makes its ExternalArtifact")
+	}
+	var known []string
+	for other := range c.objects {
+		if other.Group == id.Group && other.Kind == id.Kind {
+			known = append(known, model.Qualified(other.Namespace, other.Name))
+		}
+	}
+	n.lacksSource = true
+	fault := referrer.messagef(ref, "the cluster gets no %s, so Flux waits for it for ever", id)
+	fault.Target = id
+	return object{}, false, fault.Hinting(model.Qualified(id.Namespace, id.Name), finding.NamesOf(known)).WithCode(finding.MissingSource)
+}
+
+func isRepository(id finding.ID) bool {
+	return id.Kind == "GitRepository" || id.Kind == "OCIRepository"
+}
+
+// isAtHand reports whether a source is this repository, at the commit that is checked out.
+func (c *cluster) isAtHand(o object) bool {
+	isBootstraps := func(id finding.ID) bool {
+		bootstrap, _ := c.find(id)
+		return id == o.ID || bootstrap.Item != nil && source.SameRepository(bootstrap.text("url"), o.text("url"))
+	}
+	if o.ID.Kind == "OCIRepository" { // the bootstrap's artifact is made of the repository, under whatever tag
+		return slices.Contains(c.bootstrapSources, o.ID)
+	}
+	isPinned := o.text("ref", "commit")+o.text("ref", "semver")+o.text("ref", "tag") != "" ||
+		o.get("ref", "name") != nil && !strings.HasPrefix(o.text("ref", "name"), "refs/heads/")
+	return o.ID.Kind == "GitRepository" && !isPinned &&
+		(slices.ContainsFunc(c.bootstrapSources, isBootstraps) || c.IsThis(o.text("url")))
+}
+
+// remoteOf returns what fetch must bring for a GitRepository or an OCIRepository.
+func remoteOf(o object) chartcache.Source {
+	ref := func(key string) string { return o.text("ref", key) }
+	if o.ID.Kind == "OCIRepository" {
+		remote := chartcache.Source{OCI: o.text("url"), Layer: o.text("layerSelector", "mediaType")}
+		if remote.Ref = ref("digest"); remote.Ref == "" && ref("semver") != "" {
+			remote.Semver, remote.Filter = ref("semver"), ref("semverFilter")
+		} else if remote.Ref == "" {
+			remote.Ref = ref("tag")
+		}
+		return remote
+	}
+	remote := chartcache.Source{Git: o.text("url"), Submodules: o.isSet("recurseSubmodules")}
+	if remote.Ref = cmp.Or(ref("commit"), ref("name")); remote.Ref == "" && ref("semver") != "" {
+		remote.Semver = ref("semver")
+	} else if remote.Ref == "" {
+		remote.Ref = cmp.Or(ref("tag"), ref("branch"), "master")
+	}
+	return remote
+}
+
+// bootstrapMount returns the files that a root is built from.
+func (c *cluster) bootstrapMount(bootstrap object) mount {
+	whole := mount{From: ".", To: "."}
+	if own, isKnown := c.find(bootstrap.target(sourceGroup, bootstrap.get("sourceRef"))); isKnown {
+		whole.Ignore = own.text("ignore")
+	}
+	return whole
+}
+
+// mountsOf returns the files of the source that a reference names.
+func (c *cluster) mountsOf(n *node, referrer object, ref *yaml.Node, depth int) ([]mount, error) {
+	if depth > maxNesting {
+		return nil, referrer.messagef(ref, "sources include each other past the limit of %d levels", maxNesting)
+	}
+	if generator, artifact := c.generatorOf(referrer.target(sourceGroup, ref)); artifact != nil {
+		c.imply(n, referrer.target(sourceGroup, ref))
+		return c.copiesOf(n, generator, artifact, depth)
+	}
+	o, isAtHand, err := c.sourceOf(n, referrer, ref)
+	whole := mount{From: ".", To: "."}
+	switch {
+	case err != nil:
+		return nil, err
+	case o.Item == nil:
+		return []mount{whole}, nil
+	case !isRepository(o.ID):
+		return nil, n.object.notFollowed("its source is a " + o.ID.Kind)
+	case !isAtHand:
+		whole.Remote, whole.At = remoteOf(o), o.at(o.get("url"))
+	}
+	whole.Ignore = o.text("ignore")
+	mounts := []mount{whole}
+	for _, include := range tree.Items(o.get("include")) {
+		included, fault := c.mountsOf(n, o, tree.Get(include, "repository"), depth+1)
+		to := cmp.Or(tree.Text(include, "toPath"), tree.Text(include, "repository", "name"))
+		mounts = append(mounts, moved(included, folder.FromRoot(tree.Text(include, "fromPath")), folder.FromRoot(to))...)
+		err = errors.Join(err, fault)
+	}
+	return mounts, err
+}
+
+// moved returns mounts that show at another path what some show below one.
+func moved(mounts []mount, from, to string) (result []mount) {
+	for _, m := range mounts {
+		if rest, holds := folder.Inside(m.To, from); holds {
+			m.From, m.To = path.Join(m.From, rest), to
+		} else if rest, liesBelow := folder.Inside(from, m.To); liesBelow {
+			m.To = path.Join(to, rest)
+		} else {
+			continue
+		}
+		result = append(result, m)
+	}
+	return result
+}

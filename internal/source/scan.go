@@ -1,0 +1,151 @@
+package source
+
+import (
+	"bytes"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/build/kustomize"
+	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/kube/manifest"
+	"github.com/strata-krm/strata/internal/sys/folder"
+	"github.com/strata-krm/strata/internal/yaml/tree"
+	"github.com/strata-krm/strata/internal/yaml/yamlio"
+)
+
+// Guess is an estate that a repository seems to have: the flags with which a run would read it.
+type Guess struct {
+	// Name tells it from the other guesses of its Kind. It may be "".
+	Name string
+	// Globs are for the Kind's flag, Clusters for --clusters, and URLs for --repo-url.
+	Globs, Clusters, URLs []string
+	// Starter is the text of a --clusters file to write, if the repository has none.
+	Starter string
+	// Unrestricted is set if kustomize's load restriction must be lifted.
+	Unrestricted bool
+	// Notes tell the user what is guessed, each in a sentence with no full stop.
+	Notes []string
+}
+
+// Scan is a look at all the YAML files of a repository, for Kind.Detect. It builds nothing, and passes over
+// links, hidden files, tests, and files that it cannot read.
+type Scan struct {
+	Options
+	Folder *folder.Folder
+	// Kustomizations has the document of each directory that has one.
+	Kustomizations map[string]*yaml.Node
+
+	files []*folder.Entry
+	// includers has, for each path that kustomizations name, their directories.
+	includers map[string][]string
+}
+
+// Found is an object in a file.
+type Found struct {
+	Path string
+	ID   finding.ID
+	Item *yaml.RNode
+}
+
+// NewScan lists the files, and reads the kustomizations.
+func NewScan(files *folder.Folder, options Options) *Scan {
+	s := &Scan{Options: options, Folder: files, Kustomizations: map[string]*yaml.Node{}, includers: map[string][]string{}}
+	s.visit(files.Root())
+	return s
+}
+
+func isPassedOver(entry *folder.Entry) bool {
+	return entry.IsHidden() || entry.Err != nil || entry.Real != entry.Path || entry.IsDir && slices.Contains(
+		[]string{"docs", "e2e", "examples", "hack", "node_modules", "samples", "testdata", "tests", "vendor"}, entry.Name())
+}
+
+func (s *Scan) visit(dir *folder.Entry) {
+	if file := s.Folder.FirstFile(dir, kustomize.FileNames()...); file != nil {
+		s.addKustomization(dir.Path, append(s.documents(file, ""), nil)[0])
+	}
+	children, _ := s.Folder.Children(dir)
+	for _, child := range children {
+		switch {
+		case isPassedOver(child):
+		case child.IsDir && !s.Folder.IsOutput(child):
+			s.visit(child)
+		case !child.IsDir && slices.Contains([]string{".yaml", ".yml", ".json"}, path.Ext(child.Path)):
+			s.files = append(s.files, child)
+		}
+	}
+}
+
+func (s *Scan) addKustomization(dir string, document *yaml.Node) {
+	s.Kustomizations[dir] = document
+	for _, key := range []string{"resources", "bases", "components", "transformers", "generators", "validators"} {
+		for _, entry := range tree.Items(document, key) {
+			if named := s.Folder.Find(path.Join(dir, entry.Value)); named != nil && named.Real != dir {
+				s.includers[named.Real] = append(s.includers[named.Real], dir)
+			}
+		}
+	}
+}
+
+// documents returns those of a file that holds a text.
+func (s *Scan) documents(file *folder.Entry, holding string) []*yaml.Node {
+	data, _ := s.Folder.Read(file)
+	if text, _ := yamlio.Text(data); !bytes.Contains(text, []byte(holding)) {
+		return nil
+	}
+	documents, _ := yamlio.Parse(data)
+	return documents
+}
+
+// Find returns the objects of an API group, in order of path.
+func (s *Scan) Find(group string) (found []Found) {
+	for _, file := range s.files {
+		items, _ := manifest.Unpack(s.documents(file, group+"/"))
+		for _, item := range items {
+			if id := filters.IDOf(item); id.Group == group {
+				found = append(found, Found{file.Path, id, item})
+			}
+		}
+	}
+	return found
+}
+
+// Holding returns the files that have one of some names.
+func (s *Scan) Holding(names ...string) []*folder.Entry {
+	return slices.DeleteFunc(slices.Clone(s.files), func(file *folder.Entry) bool { return !slices.Contains(names, file.Name()) })
+}
+
+// IsIncluded reports whether a kustomization names a file or a directory.
+func (s *Scan) IsIncluded(name string) bool { return len(s.includers[name]) > 0 }
+
+// TopsOf returns the directories whose kustomization takes in a path, at any depth, and is included by none.
+func (s *Scan) TopsOf(name string) []string {
+	tops, seen := map[string]bool{}, map[string]bool{}
+	for queue := slices.Clone(s.includers[name]); len(queue) > 0; queue = queue[1:] {
+		if dir := queue[0]; !seen[dir] {
+			seen[dir], queue = true, append(queue, s.includers[dir]...)
+			if !s.IsIncluded(dir) {
+				tops[dir] = true
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(tops))
+}
+
+// NeedsUnrestricted reports whether some kustomization names a file outside its directory.
+func (s *Scan) NeedsUnrestricted() (needs bool) {
+	for dir, document := range s.Kustomizations {
+		tree.Walk(document, func(n *yaml.Node) {
+			name := n.Value[strings.LastIndex(n.Value, "=")+1:] // a generator's file may come as KEY=PATH
+			if strings.HasPrefix(path.Clean(name), "../") {
+				entry := s.Folder.Find(path.Join(dir, name))
+				needs = needs || entry != nil && !entry.IsDir
+			}
+		})
+	}
+	return needs
+}

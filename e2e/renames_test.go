@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/filters/backref"
+	"github.com/strata-krm/strata/internal/kube/backref"
 	"github.com/strata-krm/strata/internal/testkit"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )

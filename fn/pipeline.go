@@ -9,12 +9,12 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/filters/backref"
 	"github.com/strata-krm/strata/filters/managed"
 	"github.com/strata-krm/strata/filters/overlay"
 	"github.com/strata-krm/strata/internal/krm/host"
 	"github.com/strata-krm/strata/internal/krm/selection"
 	"github.com/strata-krm/strata/internal/krm/undo"
+	"github.com/strata-krm/strata/internal/kube/backref"
 )
 
 // Pipeline runs Strata's stages on plain resources: overlays, templates, conf, node

@@ -18,10 +18,32 @@ import (
 	"github.com/strata-krm/strata/internal/testkit"
 )
 
-// apiFile lists what the public packages have offered, one feature to a line. Lines are only ever added.
+// apiFile lists the promise of docs/compatibility.md, one feature to a line. Lines are only ever added.
 const apiFile = "testdata/api.txt"
 
-func TestTheReleasedAPIIsKept(t *testing.T) {
+// documented returns the names that the manual and the examples show. The promise is these, the types that their
+// signatures and fields lead to, and the constants of those types.
+func documented() []string {
+	return strings.Fields(`
+		fn.Function fn.Pipeline fn.APIVersion fn.Kind fn/kptsdk.Processor filters.Record filters.ErrWarnings scope.Of
+		filters/overlay.Filter filters/managed.Filter filters/nodeoverride.Filter filters/nodeoverride.ConfFilter
+		filters/rename.Filter filters/backref.NewFinder filters/backref.NewIndex`)
+}
+
+// promisedMethods returns the methods that the manual and the examples show, and those of well-known interfaces.
+func promisedMethods() []string {
+	return strings.Fields(`Filter Validate Run Process References Resolve Contains DefaultPath DeepCopy MergeOne MergeAll
+		Len Less Swap Error String MarshalJSON UnmarshalJSON`)
+}
+
+// betweenStages returns the other exported names, which only Strata's own packages need.
+func betweenStages() []string {
+	return strings.Fields(`fn.ParseConfig filters/managed.Parse filters/managed.Sequence filters/rename.Sequence
+		filters/nodeoverride.InTurn filters/nodeoverride.ConfInTurn
+		filters.IDOf filters.IsResource filters.Messages filters.FieldsBetween`)
+}
+
+func TestThePromisedAPIIsKept(t *testing.T) {
 	released, err := os.ReadFile(apiFile)
 	if err != nil {
 		t.Fatal(err)
@@ -37,11 +59,15 @@ func TestTheReleasedAPIIsKept(t *testing.T) {
 	}
 }
 
-// api is what a program outside the module can use.
+// api is what a program outside the module can rely on.
 type api struct {
 	features map[string]bool
-	// listed has the internal types that the public ones lead to.
-	listed map[*types.TypeName]bool
+	// reached has the types that the documented names lead to.
+	reached map[*types.TypeName]bool
+}
+
+func nameOf(object types.Object) string {
+	return strings.TrimPrefix(object.Pkg().Path(), module) + "." + object.Name()
 }
 
 func listAPI(t *testing.T) api {
@@ -55,6 +81,7 @@ func listAPI(t *testing.T) api {
 		return os.Open(exports[name])
 	})
 	a := api{map[string]bool{}, map[*types.TypeName]bool{}}
+	exported := map[string]types.Object{}
 	for _, name := range public {
 		imported, err := packages.Import(name)
 		if err != nil {
@@ -62,8 +89,27 @@ func listAPI(t *testing.T) api {
 		}
 		for _, name := range imported.Scope().Names() {
 			if object := imported.Scope().Lookup(name); object.Exported() {
-				a.addObject(object)
+				exported[nameOf(object)] = object
 			}
+		}
+	}
+	for _, name := range slices.Concat(documented(), betweenStages()) {
+		if exported[name] == nil {
+			t.Fatalf("%s is gone", name)
+		}
+	}
+	for _, name := range documented() {
+		a.addObject(exported[name])
+	}
+	for name, object := range exported {
+		named, _ := types.Unalias(object.Type()).(*types.Named)
+		_, isVariable := object.(*types.Var)
+		switch {
+		case slices.Contains(documented(), name) || slices.Contains(betweenStages(), name):
+		case named != nil && a.reached[named.Obj()] && !isVariable:
+			a.addObject(object)
+		default:
+			t.Errorf("nothing that is documented leads to %s; move it under internal/, or document it", name)
 		}
 	}
 	return a
@@ -74,10 +120,15 @@ func (a api) add(format string, args ...any) {
 }
 
 func (a api) addObject(object types.Object) {
-	name := object.Pkg().Path() + "." + object.Name()
+	name := nameOf(object)
 	switch object := object.(type) {
 	case *types.TypeName:
-		a.addType(name, object.Type())
+		if object.IsAlias() {
+			a.add("%s = %s", name, a.spell(object.Type()))
+		} else if !a.reached[object] {
+			a.reached[object] = true
+			a.addType(name, object.Type())
+		}
 	case *types.Const:
 		a.add("%s const %s = %s", name, a.spell(object.Type()), object.Val().ExactString())
 	default:
@@ -95,11 +146,13 @@ func (a api) addType(name string, t types.Type) {
 	} else {
 		a.add("%s %s", name, a.spell(t.Underlying()))
 	}
-	for receiver, kind := range map[types.Type]string{t: "method", types.NewPointer(t): "pointer method"} {
-		for method := range types.NewMethodSet(receiver).Methods() {
-			if method.Obj().Exported() {
-				a.add("%s.%s %s %s", name, method.Obj().Name(), kind, a.spell(method.Type()))
+	for method := range types.NewMethodSet(types.NewPointer(t)).Methods() {
+		if object := method.Obj(); slices.Contains(promisedMethods(), object.Name()) {
+			kind := "method"
+			if types.NewMethodSet(t).Lookup(object.Pkg(), object.Name()) == nil {
+				kind = "pointer method"
 			}
+			a.add("%s.%s %s %s", name, object.Name(), kind, a.spell(method.Type()))
 		}
 	}
 }
@@ -121,7 +174,7 @@ type container interface {
 	Elem() types.Type
 }
 
-// spell writes a type without the names of parameters, and lists the internal types in it.
+// spell writes a type without the names of parameters, and lists the module's types in it.
 func (a api) spell(t types.Type) string {
 	switch t := t.(type) {
 	case *types.Signature:
@@ -139,14 +192,15 @@ func (a api) spell(t types.Type) string {
 	case *types.Alias:
 		return a.spell(types.Unalias(t))
 	case *types.Named:
-		if object := t.Obj(); strings.HasPrefix(t.String(), module+"internal/") && !a.listed[object] {
-			a.listed[object] = true
-			a.addObject(object)
+		if strings.HasPrefix(t.String(), module) {
+			a.addObject(t.Obj())
+		}
+	case *types.Interface:
+		for method := range t.Methods() {
+			a.spell(method.Type())
 		}
 	case container:
-		if _, isAlias := t.Elem().(*types.Alias); !isAlias { // an alias is listed under its own name
-			a.spell(t.Elem())
-		}
+		a.spell(t.Elem())
 	}
 	return t.String()
 }

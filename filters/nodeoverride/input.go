@@ -8,8 +8,8 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/filters/backref"
 	"github.com/strata-krm/strata/internal/krm/host"
+	"github.com/strata-krm/strata/internal/kube/backref"
 	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/kube/variant"
 )
@@ -37,7 +37,7 @@ type users map[*yaml.RNode][]filters.ID
 func newInput(items []*yaml.RNode, installation backref.Installation, record *filters.Record) *input {
 	in := &input{
 		origins:    record,
-		index:      installation.Index(items),
+		index:      backref.NewIndexIn(installation, items),
 		respelled:  slices.ContainsFunc(items, host.FromKustomizeBuild),
 		daemonSets: newResources(installation),
 		configMaps: newResources(installation),

@@ -6,7 +6,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/filters/backref"
+	"github.com/strata-krm/strata/internal/kube/backref"
 )
 
 // renamed is a patch that changed a name.
@@ -44,7 +44,7 @@ func (b *bundle) followNames(items []*yaml.RNode) error {
 		return b.Source.Locate(filters.ID{}, err)
 	}
 	start := len(b.Record.Changes)
-	if err := b.Installation.Follow(finder, items, moves, b.Scope, b.Record); err != nil {
+	if err := finder.Follow(b.Installation, items, moves, b.Scope, b.Record); err != nil {
 		return err
 	}
 	for _, change := range b.Record.Changes[start:] {

@@ -5,8 +5,8 @@ import (
 
 	"sigs.k8s.io/yaml"
 
-	"github.com/strata-krm/strata/filters/backref"
 	"github.com/strata-krm/strata/filters/rename"
+	"github.com/strata-krm/strata/internal/kube/backref"
 	"github.com/strata-krm/strata/internal/testkit"
 )
 

@@ -7,7 +7,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/filters/backref"
+	"github.com/strata-krm/strata/internal/kube/backref"
 )
 
 // Sequence runs filters in turn, each on the names that those before it have
@@ -39,7 +39,7 @@ func (s Sequence) Filter(items []*yaml.RNode) ([]*yaml.RNode, error) {
 	if err := record.Admit(items); err != nil {
 		return nil, errors.Join(append(faults, err)...)
 	}
-	tracker := s.Installation.Track(items, record, finders...)
+	tracker := backref.Track(s.Installation, items, record, finders...)
 	var resources *catalog
 	for i, f := range s.Filters {
 		f.Installation, f.Record = s.Installation, record

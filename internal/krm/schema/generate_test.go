@@ -43,7 +43,7 @@ func byHand(t reflect.Type) *jsonschema.Schema {
 func generate(t *testing.T) *jsonschema.Schema {
 	reflector := jsonschema.Reflector{DoNotReference: true, Anonymous: true, Mapper: byHand}
 	t.Chdir(filepath.Join("..", "..", ".."))
-	for _, dir := range []string{"fn", "filters", "internal/krm/fleetapi"} {
+	for _, dir := range []string{"fn", "filters", "internal/krm/fleetapi", "internal/kube/backref"} {
 		if err := reflector.AddGoComments(module, dir, jsonschema.WithFullComment()); err != nil {
 			t.Fatal(err)
 		}

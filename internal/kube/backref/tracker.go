@@ -31,7 +31,7 @@ type Tracker struct {
 }
 
 // Track returns a Tracker for items, which record has admitted, and for the finders that its rounds will use.
-func (in Installation) Track(items []*yaml.RNode, record *filters.Record, finders ...*Finder) *Tracker {
+func Track(in Installation, items []*yaml.RNode, record *filters.Record, finders ...*Finder) *Tracker {
 	return &Tracker{
 		installation: in, items: items, record: record, finders: finders, unmatchable: map[extraRule]string{},
 	}

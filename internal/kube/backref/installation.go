@@ -18,12 +18,15 @@ type Installation struct {
 	Definitions []*yaml.RNode
 }
 
-// Index is NewIndex for resources that will be installed there.
-func (in Installation) Index(items []*yaml.RNode) *Index { return newIndex(in, items, nil) }
+// NewIndexIn is NewIndex for resources that will be installed in a known place.
+func NewIndexIn(in Installation, items []*yaml.RNode) *Index { return newIndex(in, items, nil) }
 
-// Follow is Finder.Follow for resources that will be installed there.
-func (in Installation) Follow(
-	f *Finder, items []*yaml.RNode, moves []Move, within scope.Scope, record *filters.Record,
+// Follow points the references among items at the new names of moves, all at
+// once, and records what it changes. It refuses a reference that could mean
+// resources whose names now differ, and a referrer outside within. Under
+// kustomize build it also updates the moved items' previous names. The record may be nil.
+func (f *Finder) Follow(
+	in Installation, items []*yaml.RNode, moves []Move, within scope.Scope, record *filters.Record,
 ) error {
 	if len(moves) == 0 {
 		return nil
@@ -32,7 +35,7 @@ func (in Installation) Follow(
 	if err := record.Admit(items); err != nil {
 		return err
 	}
-	tracker := in.Track(items, record, f)
+	tracker := Track(in, items, record, f)
 	if err := tracker.Follow(f, moves, within); err != nil {
 		return err
 	}

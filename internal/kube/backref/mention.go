@@ -5,8 +5,8 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/strata-krm/strata/filters/backref/internal/clue"
 	"github.com/strata-krm/strata/internal/krm/host"
+	"github.com/strata-krm/strata/internal/kube/backref/internal/clue"
 )
 
 // Mentions returns the paths of the texts in referrer, such as flags, that look like references to target

@@ -8,8 +8,8 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/filters/backref/internal/crd"
 	"github.com/strata-krm/strata/internal/krm/host"
+	"github.com/strata-krm/strata/internal/kube/backref/internal/crd"
 	"github.com/strata-krm/strata/internal/kube/kinds"
 	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/yaml/tree"
@@ -78,7 +78,7 @@ type link struct {
 }
 
 // NewIndex indexes the items for which filters.IsResource holds.
-func NewIndex(items []*yaml.RNode) *Index { return Installation{}.Index(items) }
+func NewIndex(items []*yaml.RNode) *Index { return NewIndexIn(Installation{}, items) }
 
 // newIndex knows a moved item by its old name.
 func newIndex(in Installation, items []*yaml.RNode, moves []Move) *Index {

@@ -6,7 +6,7 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/strata-krm/strata/filters/backref/internal/crd"
+	"github.com/strata-krm/strata/internal/kube/backref/internal/crd"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 

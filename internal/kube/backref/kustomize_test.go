@@ -15,7 +15,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/utils"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/strata-krm/strata/filters/backref"
+	"github.com/strata-krm/strata/internal/kube/backref"
 	"github.com/strata-krm/strata/internal/kube/kinds"
 	"github.com/strata-krm/strata/internal/testkit"
 	"github.com/strata-krm/strata/internal/yaml/tree"
@@ -136,7 +136,7 @@ func renameAndFollow(t *testing.T, target, referrer *yaml.RNode) *yaml.RNode {
 	t.Helper()
 	tree.SetText(tree.Get(target.YNode(), "metadata", "name"), "new-old")
 	moves := []backref.Move{{Item: target, OldName: "old"}}
-	if err := finder(t, "[]").Follow([]*yaml.RNode{target, referrer}, moves, scope.Scope{}, nil); err != nil {
+	if err := finder(t, "[]").Follow(backref.Installation{}, []*yaml.RNode{target, referrer}, moves, scope.Scope{}, nil); err != nil {
 		t.Fatal(err)
 	}
 	return referrer

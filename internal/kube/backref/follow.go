@@ -25,14 +25,6 @@ type Move struct {
 	Source filters.Source
 }
 
-// Follow points the references among items at the new names of moves, all at
-// once, and records what it changes. It refuses a reference that could mean
-// resources whose names now differ, and a referrer outside within. Under
-// kustomize build it also updates the moved items' previous names. The record may be nil.
-func (f *Finder) Follow(items []*yaml.RNode, moves []Move, within scope.Scope, record *filters.Record) error {
-	return Installation{}.Follow(f, items, moves, within, record)
-}
-
 // follower is one round of renames.
 type follower struct {
 	index     *Index

@@ -1,6 +1,7 @@
 package template
 
 import (
+	"cmp"
 	"fmt"
 	"log/slog"
 	"maps"
@@ -26,7 +27,6 @@ import (
 
 	"github.com/strata-krm/strata/internal/edit/sandbox"
 	"github.com/strata-krm/strata/internal/finding"
-	"github.com/strata-krm/strata/internal/yaml/structs"
 )
 
 // allowed names the functions of sprout that a template may call. A function
@@ -124,13 +124,11 @@ func unknownFunction(name string, available map[string]function) finding.Finding
 			"the function %q does not exist here: no function reads the clock, the environment, "+
 				"the network or randomness", name)
 	}
-	hint := structs.Suggest(name, slices.AppendSeq(slices.Clone(keptBuiltins), maps.Keys(available)))
-	if known := sprigNames[name]; known != "" {
-		hint = fmt.Sprintf("did you mean %q?", known)
-	} else if !strings.HasSuffix(hint, "?") {
-		hint = "the functions are sprout's, not Helm's"
+	known := finding.NamesOf(slices.AppendSeq(slices.Clone(keptBuiltins), maps.Keys(available)))
+	if meant := cmp.Or(sprigNames[name], known.Nearest(name)); meant != "" {
+		return refusef("unknown function %q", name).Suggesting(meant)
 	}
-	return refusef("unknown function %q; %s", name, hint)
+	return refusef("unknown function %q; the functions are sprout's, not Helm's", name)
 }
 
 type merger = func(target map[string]any, sources ...map[string]any) (any, error)

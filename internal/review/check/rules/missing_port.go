@@ -1,8 +1,10 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/agnivade/levenshtein"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -20,7 +22,9 @@ func missingPort() Rule {
 		Remedy: "Take the suggested port, or declare the port in the container",
 		Run: func(p *Pass) {
 			reportProbePorts(p)
+			servicePorts := sync.OnceValue(p.servicePorts)
 			for _, r := range p.Resources {
+				reportProbeNumbers(p, r, servicePorts)
 				if r.Is("", "Service") {
 					reportTargetPorts(p, r)
 				}
@@ -71,22 +75,43 @@ func portMeantBy(port *yaml.Node, declared []*yaml.Node, isOnly bool) string {
 	return ""
 }
 
+// reportProbePorts reports the names. A number may be explained by a Service, so reportProbeNumbers has those.
 func reportProbePorts(p *Pass) {
 	for _, r := range p.Resources {
 		for _, container := range containersOf(r.Pod()) {
-			declared, probed := tree.Items(container, "ports"), probedPorts(container)
-			for _, port := range probed {
-				switch {
-				case isFilledIn(port.Value):
-				case !isNumber(port.Value): // the kubelet looks a name up in the probe's own container
-					if names := namesIn(declared); !names.Has(port.Value) {
-						p.Report(p.At(r, port, "the container has no port %q", port.Value).Hinting(port.Value, names))
-					}
-				case len(declared) == 1 && isSlipOfDigits(port.Value, tree.Text(declared[0], "containerPort")) &&
-					mentions(r.Pod(), port.Value) == mentions(tree.List(probed...), port.Value):
-					found := p.At(r, port, "nothing else in the pod mentions the port %s", port.Value)
-					p.Report(found.Suggesting(tree.Text(declared[0], "containerPort")))
+			for _, port := range probedPorts(container) {
+				// The kubelet looks a name up in the probe's own container.
+				declared := tree.Items(container, "ports")
+				if !isFilledIn(port.Value) && !isNumber(port.Value) && declaredPort(declared, port.Value) == "" {
+					found := p.At(r, port, "the container has no port %q", port.Value)
+					p.Report(found.Hinting(port.Value, namesIn(declared)))
 				}
+			}
+		}
+	}
+}
+
+// reportProbeNumbers reports a number that only probes mention, if it is a slip of the container's port, or if
+// a Service has it for its own port and sends that to one of the container's.
+func reportProbeNumbers(p *Pass, r *Resource, servicePorts func() map[*Resource][]*yaml.Node) {
+	for _, container := range containersOf(r.Pod()) {
+		declared, probed := tree.Items(container, "ports"), probedPorts(container)
+		for _, port := range probed {
+			if !isNumber(port.Value) || len(declared) == 0 ||
+				mentions(r.Pod(), port.Value) > mentions(tree.List(probed...), port.Value) {
+				continue
+			}
+			meant := ""
+			if only := tree.Text(declared[0], "containerPort"); len(declared) == 1 && isSlipOfDigits(port.Value, only) {
+				meant = only
+			}
+			for _, served := range servicePorts()[r] {
+				if tree.Text(served, "port") == port.Value {
+					meant = cmp.Or(meant, declaredPort(declared, targetOf(served)))
+				}
+			}
+			if meant != "" {
+				p.Report(p.At(r, port, "nothing else in the pod mentions the port %s", port.Value).Suggesting(meant))
 			}
 		}
 	}

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/strata-krm/strata/internal/finding"
@@ -9,18 +11,13 @@ import (
 func misspeltNamespace() Rule {
 	return Rule{
 		Code: "misspelt-namespace", Severity: finding.Warning,
-		Doc: "A resource is in a namespace that nothing makes, and that is a slip of one which the cluster has, " +
-			"as `biling` is of `billing`. Any other namespace may come from elsewhere",
+		Doc: "A resource is in a namespace that nothing makes, and that is a slip of one which the cluster has or " +
+			"which many resources use, as `biling` is of `billing`. Any other namespace may come from elsewhere",
 		Remedy: "Take the suggested name. If the namespace is made elsewhere, list it in the clusters file",
 		Run: func(p *Pass) {
-			slips := map[string]string{}
+			slips := misspeltNamespaces(p.Inspection)
 			for _, r := range p.Resources {
-				meant, known := slips[r.Namespace]
-				if !known && r.Namespace != "" {
-					meant = slipOf(r.Namespace, p.namespaces().names)
-					slips[r.Namespace] = meant
-				}
-				if meant != "" && !slices.Contains(p.Unrendered, r.Namespace) {
+				if meant := slips[r.Namespace]; meant != "" {
 					found := p.AtPath(r, "metadata.namespace", "nothing makes the namespace %q", r.Namespace)
 					found.Target = finding.ID{Kind: "Namespace", Name: r.Namespace}
 					p.Report(found.Suggesting(meant))
@@ -28,4 +25,24 @@ func misspeltNamespace() Rule {
 			}
 		},
 	}
+}
+
+// misspeltNamespaces returns, for each namespace that is a slip, the one that was meant.
+func misspeltNamespaces(in *Inspection) map[string]string {
+	const many = 3
+	uses := map[string]int{}
+	for _, r := range in.Deployed {
+		uses[r.Namespace]++
+	}
+	delete(uses, "")
+	usual := finding.NamesOf(slices.DeleteFunc(slices.Collect(maps.Keys(uses)), func(name string) bool {
+		return uses[name] < many
+	}))
+	slips, made := map[string]string{}, in.namespaces().names
+	for name := range uses {
+		if !made.Has(name) && !slices.Contains(in.Unrendered, name) {
+			slips[name] = cmp.Or(slipOf(name, made), slipOf(name, usual))
+		}
+	}
+	return slips
 }

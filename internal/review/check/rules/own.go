@@ -35,19 +35,25 @@ func (in *Inspection) RunOwn() []finding.Finding {
 // before Strata's own changes and renames.
 func broughtBy(run func(*Pass)) func(*Pass) {
 	return func(p *Pass) {
-		findingsOf := func(r *Resource) []finding.Finding {
-			pass := p.newPass(p.rule, []*Resource{r})
+		findingsOf := func(resources ...*Resource) []finding.Finding {
+			pass := p.newPass(p.rule, resources)
 			run(pass)
 			return pass.outcome.Findings
 		}
+		byResource := map[finding.ID][]finding.Finding{}
+		for _, found := range findingsOf(p.Resources...) {
+			byResource[found.Resource] = append(byResource[found.Resource], found)
+		}
 		for _, r := range p.Resources {
-			findings := findingsOf(r)
+			findings := byResource[r.ID]
 			if len(findings) == 0 {
 				continue
 			}
 			var earlier []finding.Finding
 			if item := p.History.Before(r.Item, history.IsOwnOrRename); item != nil {
-				earlier = findingsOf(&Resource{item, filters.IDOf(item), r.Namespace, r.Bundle})
+				was := *r
+				was.Item, was.ID = item, filters.IDOf(item)
+				earlier = findingsOf(&was)
 			}
 			for _, found := range Less(findings, earlier, func(f finding.Finding) finding.Finding {
 				return finding.Finding{Code: f.Code, Field: f.Field} // a cause may quote the name, which has changed

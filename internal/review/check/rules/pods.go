@@ -57,3 +57,29 @@ func selectorOf(service *Resource) labels.Set {
 	}
 	return selector
 }
+
+// targetOf returns the name or the number that a port of a Service sends to.
+func targetOf(port *yaml.Node) string {
+	return cmp.Or(tree.Text(port, "targetPort"), tree.Text(port, "port"))
+}
+
+// declaredPort returns the number of the one among a pod's ports that has a name or a number, or "".
+func declaredPort(ports []*yaml.Node, wanted string) string {
+	for _, port := range ports {
+		if number := tree.Text(port, "containerPort"); number == wanted || tree.Text(port, "name") == wanted {
+			return number
+		}
+	}
+	return ""
+}
+
+// servicePorts returns, for each workload, the ports of the Services that select it.
+func (in *Inspection) servicePorts() map[*Resource][]*yaml.Node {
+	ports := map[*Resource][]*yaml.Node{}
+	for _, service := range in.OfKind("", "Service") {
+		for _, workload := range in.pods().selectedBy(selectorOf(service), service.Namespace) {
+			ports[workload] = append(ports[workload], tree.Items(service.Get("spec", "ports"))...)
+		}
+	}
+	return ports
+}

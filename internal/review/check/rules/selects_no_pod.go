@@ -5,25 +5,27 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/internal/finding"
-	"github.com/strata-krm/strata/internal/kube/kinds"
+	"github.com/strata-krm/strata/internal/render"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
 func selectsNoPod() Rule {
 	return Rule{
 		Code: "selects-no-pod", Severity: finding.Warning,
-		Doc: "A Service selects no pod, and a workload shows what was meant: it has the Service's name, or all the " +
-			"labels but one, or all of them in another namespace. With no such workload, an operator may make the pods",
+		Doc: "A Service selects no pod, and a workload shows what was meant: it has the Service's name, all the " +
+			"labels but one, all of them in another namespace, or the ports and no other Service. With no such " +
+			"workload, an operator may make the pods",
 		Remedy: "Make the selector and the labels of the pod template agree",
 		Run: func(p *Pass) {
-			search := podSearch{p, map[finding.ID]finding.Names{}, sync.OnceValue(p.relabelledNamespaces)}
+			search := podSearch{
+				p, map[finding.ID]finding.Names{}, sync.OnceValue(p.relabelledNamespaces), sync.OnceValue(p.unserved),
+			}
 			for _, r := range p.Resources {
 				if !r.Is("", "Service") {
 					continue
@@ -44,6 +46,7 @@ type podSearch struct {
 	// values has those that the pods of a Namespace have for the label Name.
 	values     map[finding.ID]finding.Names
 	relabelled func() map[string]bool
+	unservedIn func() map[home][]*Resource
 }
 
 func (s podSearch) explain(service *Resource, selector labels.Set) {
@@ -73,10 +76,15 @@ func (s podSearch) explain(service *Resource, selector labels.Set) {
 			return
 		}
 	}
-	for _, workload := range alike {
+	unserved := s.unservedIn()[home{service.Bundle, service.Namespace}]
+	unserved = slices.DeleteFunc(slices.Clone(unserved[:min(len(unserved), maxAlike)]), func(workload *Resource) bool {
+		return !declaresPortsOf(workload, service)
+	})
+	likely := slices.Concat(namesakes, unserved)
+	for _, workload := range slices.Concat(alike, unserved) {
 		has := pods.labelsOf[workload]
 		wrong := differingKeys(selector, has)
-		if slices.Contains(namesakes, workload) || len(wrong) == 1 && len(selector) > 1 && workload.Bundle == service.Bundle {
+		if slices.Contains(likely, workload) || len(wrong) == 1 && len(selector) > 1 && workload.Bundle == service.Bundle {
 			if has.Has(wrong[0]) {
 				report("", "those of %s have %s=%s", shortName(workload), wrong[0], has[wrong[0]])
 			} else {
@@ -88,6 +96,31 @@ func (s podSearch) explain(service *Resource, selector labels.Set) {
 	if elsewhere := pods.selectedBy(selector, ""); len(elsewhere) == 1 && elsewhere[0].Bundle == service.Bundle {
 		report("", "those of %s have them, in the namespace %s", shortName(elsewhere[0]), elsewhere[0].Namespace)
 	}
+}
+
+// home is a namespace of a bundle.
+type home struct {
+	bundle    *render.Bundle
+	namespace string
+}
+
+// unserved returns the workloads that no Service selects.
+func (in *Inspection) unserved() map[home][]*Resource {
+	served, unserved := in.servicePorts(), map[home][]*Resource{}
+	for _, r := range in.Deployed {
+		if at := (home{r.Bundle, r.Namespace}); len(served[r]) == 0 && r.Pod() != nil {
+			unserved[at] = append(unserved[at], r)
+		}
+	}
+	return unserved
+}
+
+// declaresPortsOf reports whether a workload declares each port that a Service sends to.
+func declaresPortsOf(workload, service *Resource) bool {
+	ports := tree.Items(service.Get("spec", "ports"))
+	return len(ports) > 0 && !slices.ContainsFunc(ports, func(port *yaml.Node) bool {
+		return declaredPort(portsOf(workload.Pod()), targetOf(port)) == ""
+	})
 }
 
 // shortName leaves the namespace out, so that one line of a template gives one text.
@@ -135,52 +168,4 @@ func slipIn(selector, has labels.Set) (key, meant string) {
 		return "", ""
 	}
 	return key, meant
-}
-
-// mayBeOperated reports whether a selector names a custom resource, whose operator may make the pods.
-func (in *Inspection) mayBeOperated(selector labels.Set, namespace string) bool {
-	for _, value := range selector {
-		for _, name := range []string{value, strings.ToLower(value)} {
-			if in.operated()[finding.ID{Namespace: namespace, Name: name}] {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// indexOperated returns the names and the kinds, in lower case, of the custom resources that may stand for pods.
-func (in *Inspection) indexOperated() map[finding.ID]bool {
-	podless := []string{
-		"ServiceMonitor", "PodMonitor", "PrometheusRule", "Route", "VirtualService", "DestinationRule",
-		"AuthorizationPolicy", "Certificate", "Issuer", "ExternalSecret", "SealedSecret", "IngressRoute", "ImageStream",
-	}
-	operated := map[finding.ID]bool{}
-	for _, r := range in.Objects {
-		if !kinds.IsBuiltIn(r.ID.Group) && !slices.Contains(podless, r.ID.Kind) && r.Pod() == nil {
-			for _, name := range []string{r.ID.Name, strings.ToLower(r.ID.Kind)} {
-				operated[finding.ID{Namespace: r.Namespace, Name: name}], operated[finding.ID{Name: name}] = true, true
-			}
-		}
-	}
-	return operated
-}
-
-// relabelledNamespaces returns those in which a Role may change pods. For a ClusterRole, it has everyNamespace
-// followed by its bundle.
-func (in *Inspection) relabelledNamespaces() map[string]bool {
-	relabelled := map[string]bool{}
-	for _, role := range slices.Concat(in.OfKind(rbacGroup, "Role"), in.OfKind(rbacGroup, "ClusterRole")) {
-		mayRelabel := slices.ContainsFunc(tree.Items(role.Get("rules")), func(rule *yaml.Node) bool {
-			return lists(rule, "resources", "pods") && (lists(rule, "verbs", "patch") || lists(rule, "verbs", "update"))
-		})
-		switch {
-		case !mayRelabel:
-		case role.ID.Kind == "Role":
-			relabelled[role.Namespace] = true
-		case role.Bundle != nil:
-			relabelled[everyNamespace+role.Bundle.ID] = true
-		}
-	}
-	return relabelled
 }

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -197,6 +198,14 @@ func TestAMirrorGetsNoPasswordOfTheOriginal(t *testing.T) {
 	if server.requestCount() > 0 {
 		t.Error("the original was asked")
 	}
+	lock, err := os.ReadFile("cache/charts.lock")
+	if err != nil || strings.Contains(string(lock), "token") {
+		t.Errorf("the lock has the token: %s, %v", lock, err)
+	}
+	// Earlier releases wrote the query.
+	earlier := regexp.MustCompile(`query-sha256=\w+`).ReplaceAllString(string(lock), "token=t")
+	testkit.WriteFiles(t, "cache", map[string]string{"charts.lock": earlier})
+	expectRun(t, "render in --charts cache --bundle b", exitDone, "kind: ConfigMap")
 }
 
 func TestAMirrorThatIsADirectory(t *testing.T) {

@@ -88,3 +88,11 @@ func TestLogins(t *testing.T) {
 	}
 	testkit.Same(t, HideLogins("https://me@host/a?b"), "https://(hidden)@host/a?(hidden)")
 }
+
+func TestAStoredAddressHasNoToken(t *testing.T) {
+	stored := AddressToStore("https://me:swordfish@host/a?token=swordfish")
+	if strings.Contains(stored, "swordfish") || stored == AddressToStore("https://host/a?token=other") {
+		t.Errorf("it is stored as %s", stored)
+	}
+	testkit.Same(t, AddressToStore(stored), stored)
+}

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/url"
 	"os"
 	"path"
 	"path/filepath"
@@ -48,16 +47,8 @@ func NewReference(repo, chart, version string) Reference {
 
 // public returns r without passwords, which belong in neither the lock file nor a message.
 func (r Reference) public() Reference {
-	r.Repo, r.Chart = withoutLogin(r.Repo), withoutLogin(r.Chart)
+	r.Repo, r.Chart = secret.AddressToStore(r.Repo), secret.AddressToStore(r.Chart)
 	return r
-}
-
-func withoutLogin(address string) string {
-	if parsed, err := url.Parse(address); err == nil && parsed.User != nil {
-		parsed.User = nil
-		return parsed.String()
-	}
-	return address
 }
 
 // address returns where the chart is: in a chart repository, that is its name below the repository's address.

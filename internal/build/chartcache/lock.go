@@ -37,6 +37,7 @@ func (c *Cache) parseLock(data []byte, source filters.Source) error {
 		faults = append(faults, structs.Decode(document, "", &lock))
 		for _, entry := range lock.Charts {
 			checkDigest(entry.Digest, entry.Line)
+			entry.Reference = entry.public() // an earlier release has kept a query as it is
 			c.locked[entry.Reference] = entry
 		}
 		for _, entry := range lock.Sources {

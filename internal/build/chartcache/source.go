@@ -53,7 +53,9 @@ func (s Source) address() string { return cmp.Or(s.Git, s.OCI, s.File) }
 
 // public returns s without passwords, which belong in neither the lock file nor a message.
 func (s Source) public() Source {
-	s.Git, s.OCI, s.File = withoutLogin(s.Git), withoutLogin(s.OCI), withoutLogin(s.File)
+	for _, address := range []*string{&s.Git, &s.OCI, &s.File} {
+		*address = secret.AddressToStore(*address)
+	}
 	return s
 }
 

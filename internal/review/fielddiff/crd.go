@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/report/view"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
@@ -28,7 +29,8 @@ func (d Describer) DescribeCRD(old, current *yaml.Node) []Field {
 	changes := map[string][]Setting{}
 	for _, version := range slices.Sorted(maps.Keys(schemas)) {
 		if before := oldSchemas[version]; before != nil && !tree.Equal(before, schemas[version]) {
-			versions, changes[version] = append(versions, version), schemaChanges(nil, "", before, schemas[version])
+			versions = append(versions, version)
+			changes[version] = joinAlike(schemaChanges(nil, "", before, schemas[version]))
 		}
 	}
 	for len(versions) > 0 {
@@ -41,13 +43,34 @@ func (d Describer) DescribeCRD(old, current *yaml.Node) []Field {
 			}
 			return same
 		})
-		field := Field{Path: "the schema of " + strings.Join(alike, " and "), Action: filters.Changed, Settings: settings}
-		if settings == nil {
+		field := Field{Path: "the schema of " + strings.Join(alike, " and "), Action: filters.Changed}
+		if field.Settings = settings; settings == nil {
 			field.Lines = []Line{{" ", "only its descriptions or its order"}}
 		}
 		described = append(described, d.hideSecrets(field))
 	}
 	return described
+}
+
+// joinAlike says once a change of a keyword that many fields get, as those of one Go type do.
+func joinAlike(settings []Setting) (joined []Setting) {
+	const maxNamed = 3
+	paths := map[string][]string{}
+	for _, s := range settings {
+		if s.Action == filters.Changed {
+			paths[*s.New] = append(paths[*s.New], s.Path)
+		}
+	}
+	for _, s := range settings {
+		switch {
+		case s.Action != filters.Changed || len(paths[*s.New]) <= maxNamed:
+			joined = append(joined, s)
+		case paths[*s.New][0] == s.Path:
+			s.Path = view.Some(paths[*s.New], maxNamed)
+			joined = append(joined, s)
+		}
+	}
+	return joined
 }
 
 func (s Setting) equal(other Setting) bool {
@@ -167,7 +190,8 @@ func listChanges(old, current *yaml.Node, gained, lost string) (texts []string) 
 		return entries
 	}
 	say := func(lead string, entries, others []string) {
-		if own := slices.DeleteFunc(entries, func(entry string) bool { return slices.Contains(others, entry) }); len(own) > 0 {
+		own := slices.DeleteFunc(entries, func(entry string) bool { return slices.Contains(others, entry) })
+		if len(own) > 0 {
 			texts = append(texts, lead+strings.Join(own, ", "))
 		}
 	}

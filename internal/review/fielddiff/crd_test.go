@@ -1,6 +1,7 @@
 package fielddiff
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/strata-krm/strata/internal/report/view"
@@ -39,4 +40,16 @@ func TestACRDsChangeInBrief(t *testing.T) {
   + spec.tls: object
   ~ spec: tightened: requires size
 `)
+}
+
+func TestOneKeywordOfManyFieldsIsOneLine(t *testing.T) {
+	crd := func(field string) string {
+		return "{spec: {versions: [{name: v1, schema: {openAPIV3Schema: {properties: " +
+			strings.ReplaceAll("{a: F, b: F, c: F, d: F, e: F}", "F", field) + "}}}]}}"
+	}
+	var page view.Page
+	for _, field := range (Describer{}).DescribeCRD(testkit.Node(t, crd("{}")), testkit.Node(t, crd("{minimum: 0}"))) {
+		field.Print(&page, 0)
+	}
+	testkit.Same(t, page.Text(false), "~ the schema of v1\n  ~ a, b, c and 2 more: tightened: minimum none -> 0\n")
 }

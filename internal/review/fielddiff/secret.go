@@ -133,7 +133,8 @@ func (d Describer) hideSecrets(f Field) Field {
 		f.Lines[i].Text = d.Secrets.Hide(line.Text)
 	}
 	for i, s := range f.Settings {
-		f.Settings[i] = Setting{Path: d.Secrets.HideInName(s.Path), Action: s.Action, Old: hide(s.Old), New: hide(s.New)}
+		s.Path, s.Old, s.New = d.Secrets.HideInName(s.Path), hide(s.Old), hide(s.New)
+		f.Settings[i] = s
 	}
 	return f
 }

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/strata-krm/strata/internal/testkit"
+	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
 // In the repositories below, MARKER stands for a secret, and BASE64 for it in base64.
@@ -124,11 +125,14 @@ func tracesOf(marker string) []string {
 	return traces
 }
 
+func fill(text, marker string) string {
+	return strings.NewReplacer("MARKER", marker, "BASE64", base64.StdEncoding.EncodeToString([]byte(marker))).Replace(text)
+}
+
 func plant(t *testing.T, files map[string]string, marker string) string {
-	filled := strings.NewReplacer("MARKER", marker, "BASE64", base64.StdEncoding.EncodeToString([]byte(marker)))
 	all := map[string]string{"clusters.yaml": leakCluster, "app/fleet.yaml": "{}"}
 	for name, text := range files {
-		all[filepath.ToSlash(filepath.Join("app", name))] = filled.Replace(text)
+		all[filepath.ToSlash(filepath.Join("app", name))] = fill(text, marker)
 	}
 	return testkit.WriteFiles(t, t.TempDir(), all)
 }
@@ -160,6 +164,9 @@ func TestNoCommandShowsASecret(t *testing.T) {
 				t.Fatalf("the marker reaches neither the manifests nor a fault:\n%s", manifests)
 			}
 			look(true, "check", current, "-o", "sarif")
+			look(true, "check", current, "-o", "html")
+			look(true, "diff", old, current, "-o", "html")
+			look(true, "diff", empty, current, "-o", "html")
 			for _, format := range []string{"text", "json", "markdown"} {
 				for _, args := range [][]string{
 					{"check", current}, {"diff", old, current}, {"diff", empty, current}, {"diff", current, empty},
@@ -173,6 +180,24 @@ func TestNoCommandShowsASecret(t *testing.T) {
 	}
 }
 
+func TestTheFunctionShowsNoSecret(t *testing.T) {
+	for name, files := range leakRepositories() {
+		if files["a.yaml"] == "" || files["fleet.yaml"] != "" {
+			continue
+		}
+		marker := markerFor(name)
+		list := testkit.Node(t, "{apiVersion: config.kubernetes.io/v1, kind: ResourceList, items: [], functionConfig: "+
+			"{apiVersion: strata.krm/v1alpha1, kind: Strata, metadata: {name: a}, spec: {check: true}}}")
+		for _, item := range testkit.Items(t, fill(files["a.yaml"]+"\n---\n"+files["b.yaml"], marker)) {
+			tree.Get(list, "items").Content = append(tree.Get(list, "items").Content, item.YNode())
+		}
+		answer, shown, _ := runStrata(tree.JSON(list))
+		if shown += tree.JSON(tree.Get(testkit.Node(t, answer), "results")); containsAny(shown, tracesOf(marker)) {
+			t.Errorf("with %s, the function says:\n%s", name, shown)
+		}
+	}
+}
+
 func containsAny(text string, parts []string) bool {
 	for _, part := range parts {
 		if strings.Contains(text, part) {
@@ -180,4 +205,18 @@ func containsAny(text string, parts []string) bool {
 		}
 	}
 	return false
+}
+
+func TestLiveIsForOneCluster(t *testing.T) {
+	t.Chdir(t.TempDir())
+	testkit.WriteFiles(t, ".", map[string]string{
+		"app/a.yaml": settings("a", "b"), "clusters.yaml": inventoryOf(2),
+		// With no template to render, nothing is sent to the server.
+		"config": "{apiVersion: v1, kind: Config, current-context: a, contexts: [{name: a, context: {cluster: a}}], " +
+			"clusters: [{name: a, cluster: {server: 'http://127.0.0.1:0'}}]}",
+	})
+	const flags = " app --live --kubeconfig config --clusters clusters.yaml"
+	expectRun(t, "render"+flags+" --out out", exitUsage, "--live reads one cluster")
+	expectRun(t, "check"+flags, exitUsage, "--live reads one cluster")
+	expectRun(t, "render"+flags+" --cluster c0001", exitDone, "ConfigMap")
 }

@@ -131,7 +131,8 @@ func (l Lifecycle) Does(effects Effect, item *yaml.RNode, role Role) (why string
 // DoesToAll is Does for the policies that have no condition.
 func (l Lifecycle) DoesToAll(effects Effect) (why string, does bool) {
 	for _, p := range l.Policies {
-		if p.Effects&effects != 0 && p.Role == Ordinary && p.Kind+p.ExceptKind == "" && len(p.With)+len(p.Without) == 0 {
+		coversAll := p.Role == Ordinary && p.Kind+p.ExceptKind == "" && len(p.With)+len(p.Without) == 0
+		if p.Effects&effects != 0 && coversAll {
 			return p.Why, true
 		}
 	}

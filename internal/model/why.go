@@ -10,6 +10,8 @@ type Why struct {
 	Decisions []Decision
 	Settings  []Setting
 	Overlays  []Overlay
+	// AwaitsOverlay is set if it has overlays, and only the command line could select one.
+	AwaitsOverlay bool
 }
 
 // Decision is a part of a bundle's definition that holds for some clusters only, such as a customization.

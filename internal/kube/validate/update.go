@@ -75,7 +75,8 @@ func mergeByClient(old, doc *document, live map[string]any) (merged any, err err
 // A name that the update states is taken to be the right one.
 func bind(live, sent runtime.Object) {
 	was, isClaim := live.(*core.PersistentVolumeClaim)
-	if claim, ok := sent.(*core.PersistentVolumeClaim); isClaim && ok && was.Spec.VolumeName+claim.Spec.VolumeName == "" {
+	claim, staysClaim := sent.(*core.PersistentVolumeClaim)
+	if isClaim && staysClaim && was.Spec.VolumeName+claim.Spec.VolumeName == "" {
 		was.Spec.VolumeName = "bound"
 	}
 }

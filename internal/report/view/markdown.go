@@ -24,8 +24,8 @@ func (p *Page) Markdown() string {
 		}
 	}
 	if omitted > 0 {
-		text += fmt.Sprintf("**This is cut short to fit a comment: %s more.** `-o text` and `-o json` have the rest.\n\n",
-			Count(omitted, "line"))
+		text += fmt.Sprintf("**This is cut short to fit a comment: %s more.** "+
+			"`-o text` and `-o json` have the rest.\n\n", Count(omitted, "line"))
 	}
 	return strings.TrimSuffix(text, "\n")
 }

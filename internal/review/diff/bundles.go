@@ -40,7 +40,8 @@ func (c comparison) bundleChanges() []BundleChange {
 	for _, in := range c.old.installs {
 		if in.counterpart == nil && in.Lifecycle.IsKnown() && !in.Hidden && !unreadable[in.ID] {
 			found = append(found, BundleChange{
-				Action: filters.Removed, Bundle: in.ID, Chart: chartChange(in.chart, Chart{}), Notes: []Note{removalOf(in)},
+				Action: filters.Removed, Bundle: in.ID, Chart: chartChange(in.chart, Chart{}),
+				Notes: []Note{removalOf(in)},
 			})
 		}
 	}
@@ -123,10 +124,19 @@ func optionChanges(old, current *yaml.Node) []fielddiff.Field {
 
 // valueChanges names the Helm values that differ. Any of them may be a password.
 func (c comparison) valueChanges(old, current *install) []fielddiff.Field {
-	at := func(in *install) *yaml.Node {
-		return tree.FromValue(map[string]any{"helm": map[string]any{"values": in.values}})
+	if old.Helm == current.Helm { // the sides share a build
+		return nil
 	}
-	fields := c.describer(filters.ID{}).Describe(leavesOf(filters.FieldsBetween(at(old), at(current))))
+	at := func(in *install) *yaml.Node {
+		top, helm := tree.Map(), tree.Map()
+		tree.Set(helm, "values", in.values())
+		tree.Set(top, "helm", helm)
+		return top
+	}
+	changed := slices.DeleteFunc(leavesOf(filters.FieldsBetween(at(old), at(current))), func(field filters.Field) bool {
+		return differsByChance(filters.ID{}, field)
+	})
+	fields := c.describer(filters.ID{}).Describe(changed)
 	for i, field := range fields {
 		if !c.ShowSecrets {
 			fields[i] = fielddiff.Field{Path: field.Path, Action: field.Action, Hidden: true}

@@ -49,6 +49,8 @@ func (c comparison) changes() []Change {
 		if c.isLasting() {
 			c.noteLifecycle(change, m)
 			change.Notes = append(change.Notes, labelNotes[change.Resource]...)
+		} else if m.current == nil && c.cluster.Old.File == "" && !m.old.in.Lifecycle.IsKnown() {
+			c.noteRemoval(change, *m.old) // the cluster was only a directory's name, and may well go on
 		}
 		if change.Action == filters.Changed {
 			change.Nodes = c.countNodes(m.old.item, m.current.item, change.Rolls)
@@ -133,13 +135,16 @@ func contentOf(e entry) []filters.Field {
 	})
 }
 
+// changedFields returns the differences that are not those of random values.
+func changedFields(old, current entry) []filters.Field {
+	return slices.DeleteFunc(differences(old, current), func(field filters.Field) bool {
+		return (old.renders != nil || current.renders != nil) &&
+			(onceAgree(old, current, field.Path) || differsByChance(current.id, field))
+	})
+}
+
 func (c comparison) changed(old, current entry) Change {
-	fields := differences(old, current)
-	if old.renders != nil || current.renders != nil {
-		fields = slices.DeleteFunc(fields, func(field filters.Field) bool {
-			return onceAgree(old, current, field.Path) || differsByChance(current.id, field)
-		})
-	}
+	fields := changedFields(old, current)
 	change := c.change(filters.Changed, current, fields)
 	if manifest.IsCRD(current.item) && len(fields) > 0 {
 		change.Brief = c.describer(current.id).DescribeCRD(old.data(), current.data())

@@ -58,12 +58,13 @@ func (shared comparer) compare(pair render.Pair) outcome {
 	reading.Go(func() { c.old = snapshotOf(pair.Old, failed) })
 	c.current = snapshotOf(pair.New, failed)
 	reading.Wait()
-	c.secrets = secret.Of(append(c.old.record.Secrets(c.old.items()), c.current.record.Secrets(c.current.items())...)...)
+	c.secrets = secret.Of(append(c.old.secrets(), c.current.secrets()...)...)
 	old, current := c.sides()
 	judgeWarnings(current)
 	found := outcome{
 		failures: c.failures(failed), realDirs: realDirsOf(pair), errors: otherFaults(pair.New),
-		warnings: finding.As(finding.Warning, c.current.record.Warnings), strict: c.current.record.Policy == filters.Strict,
+		warnings:      finding.As(finding.Warning, c.current.record.Warnings),
+		strict:        c.current.record.Policy == filters.Strict,
 		needsClusters: slices.ContainsFunc(bundlesOf(pair.New), c.needsClusters), deployed: deployedIn(pair),
 	}
 	c.server = current.Server
@@ -71,8 +72,9 @@ func (shared comparer) compare(pair render.Pair) outcome {
 
 	var checking sync.WaitGroup
 	var findings []finding.Finding
-	checking.Go(func() { findings = c.newFindings(old, current, failed) })
-	c.matches = matchEntries(c.old.entries, c.current.entries)
+	newFindings := c.newFindings // bound now, since c changes meanwhile
+	checking.Go(func() { findings = newFindings(old, current, failed) })
+	c.matches = c.matchEntries()
 	c.linkInstalls()
 	found.masked = c.maskVarying(failed)
 	found.changes = c.changes()
@@ -81,7 +83,7 @@ func (shared comparer) compare(pair render.Pair) outcome {
 	}
 	found.notCompared = c.notCompared(found.failures)
 	checking.Wait()
-	found.findings = c.withoutHidden(c.withoutRandomNames(append(findings, found.findings...)))
+	found.findings = c.withoutHidden(c.withoutRandomValues(c.withoutRandomNames(append(findings, found.findings...))))
 	c.hideSecrets(&found)
 	return found
 }

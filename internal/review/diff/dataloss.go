@@ -17,9 +17,9 @@ import (
 // lossOf says what data goes when a resource is deleted, or returns "".
 func (c comparison) lossOf(e entry) string {
 	spec := tree.Get(e.item.YNode(), "spec")
-	kind := e.id.Kind + "." + e.id.Group
+	kind := strings.TrimSuffix(e.id.Kind+"."+e.id.Group, ".")
 	switch {
-	case slices.ContainsFunc(c.DataKinds, func(k string) bool { return strings.EqualFold(k, strings.TrimSuffix(kind, ".")) }):
+	case slices.ContainsFunc(c.DataKinds, func(k string) bool { return strings.EqualFold(k, kind) }):
 		return "is deleted with its data"
 	case isKind(e.item, "", "PersistentVolumeClaim"):
 		return "is deleted with its data, unless its volume's reclaim policy is Retain"
@@ -63,5 +63,6 @@ func lossByScaling(old, current *yaml.RNode) string {
 	if lost <= 0 {
 		return ""
 	}
-	return fmt.Sprintf("loses %s, whose claims and data are deleted under whenScaled: Delete", view.Count(lost, "replica"))
+	return fmt.Sprintf("loses %s, whose claims and data are deleted under whenScaled: Delete",
+		view.Count(lost, "replica"))
 }

@@ -25,7 +25,8 @@ func (c comparison) failures(failed []string) (failures []Failure) {
 	before, after := failedBundles(c.pair.Old), failedBundles(c.pair.New)
 	for _, id := range failed {
 		old, current := before[id], after[id]
-		failure := Failure{Bundle: id, Side: "both", Errors: fielddiff.Messages(current.Err), old: old, current: current}
+		failure := Failure{Bundle: id, Side: "both", Errors: fielddiff.Messages(current.Err)}
+		failure.old, failure.current = old, current
 		switch {
 		case old.Hidden || current.Hidden: // the render warns of such a failure
 			continue
@@ -72,7 +73,9 @@ func runFaults(pair render.Pair, failures []Failure) (old, current []finding.Fin
 		})
 	}
 	if pair.Old != nil {
-		old = slices.DeleteFunc(finding.Split(pair.Old.Err), func(f finding.Finding) bool { return !isAmong(oldFailing, f) })
+		old = slices.DeleteFunc(finding.Split(pair.Old.Err), func(f finding.Finding) bool {
+			return !isAmong(oldFailing, f)
+		})
 	}
 	if pair.New != nil {
 		current = slices.DeleteFunc(finding.Split(pair.New.Err), func(f finding.Finding) bool {

@@ -68,6 +68,23 @@ func (c comparison) withoutRandomNames(findings []finding.Finding) []finding.Fin
 	return kept
 }
 
+// withoutRandomValues leaves out the findings at a field that differs between the sides only by its random value.
+func (c comparison) withoutRandomValues(findings []finding.Finding) []finding.Finding {
+	random := map[finding.ID][]string{}
+	for _, m := range c.matches {
+		if m.old == nil || m.current == nil || m.current.renders == nil {
+			continue
+		}
+		changed := changedFields(*m.old, *m.current)
+		random[m.current.id] = slices.DeleteFunc(m.current.varyingFields(), func(path string) bool {
+			return slices.ContainsFunc(changed, func(field filters.Field) bool { return isAt(path, field.Path) })
+		})
+	}
+	return slices.DeleteFunc(findings, func(found finding.Finding) bool {
+		return isAtAny(found.Field, random[found.Resource])
+	})
+}
+
 // withoutHidden leaves out the findings that a bundle which --bundle hides has brought on itself.
 // Those about a resource that has not changed stay, since their cause is elsewhere.
 func (c comparison) withoutHidden(findings []finding.Finding) []finding.Finding {

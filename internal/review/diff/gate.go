@@ -36,7 +36,7 @@ func (r *Report) Gate(gates []string, asksIfSame bool) error {
 		}
 	}
 	if gaps := r.gaps().values; len(gaps) > 0 && (len(gates) > 0 || asksIfSame && !r.Differs()) {
-		faults = append(faults, fmt.Errorf("a part of the change is not compared: %s %s; or give --accept %s",
+		faults = append(faults, fmt.Errorf("a part of the change is not compared: %s: %s (%s)",
 			gaps[0].subject, gaps[0].text, finding.NotCompared))
 	}
 	if r.strict && len(r.Findings) > 0 && !slices.Contains(r.Errors, filters.ErrWarnings.Error()) {

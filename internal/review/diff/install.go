@@ -5,8 +5,11 @@ import (
 	"slices"
 	"sync"
 
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
 	"github.com/strata-krm/strata/internal/render"
 	"github.com/strata-krm/strata/internal/review/fielddiff"
+	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
 // install is a bundle as one cluster has it on one side.
@@ -14,7 +17,7 @@ type install struct {
 	render.Bundle
 	// chart and values are empty if the bundle cannot be rendered on either side.
 	chart  Chart
-	values map[string]any
+	values func() *yaml.Node
 	// hooks names the resources that run at each update.
 	hooks []string
 
@@ -27,12 +30,12 @@ type install struct {
 }
 
 func installOf(b render.Bundle, failed bool) *install {
-	in := &install{Bundle: b, isReconfigured: func() bool { return false }}
+	in := &install{Bundle: b, values: tree.Map, isReconfigured: func() bool { return false }}
 	if !failed {
 		in.chart = Chart(b.Chart)
 	}
 	if !failed && b.Helm != nil {
-		in.values = b.Helm.Values.Given
+		in.values = func() *yaml.Node { return tree.FromValue(map[string]any(b.Helm.Values.Given)) }
 	}
 	return in
 }

@@ -120,7 +120,8 @@ func (c comparison) noteHandover(change *Change, m match) {
 	switch {
 	case keeper == "":
 		if moved {
-			change.note(Uninstall, "moves from the bundle %s, so %s uninstalls it there and installs it here, in no set order",
+			change.note(Uninstall,
+				"moves from the bundle %s, so %s uninstalls it there and installs it here, in no set order",
 				old.in.ID, old.in.Lifecycle.Deployer)
 		}
 		c.noteRecreation(change, m, "")
@@ -140,7 +141,8 @@ func (c comparison) noteHandover(change *Change, m match) {
 func (m match) adopts() bool {
 	in := m.current.in
 	// Helm knows its own resources by the name of their release, which it puts on all but the untracked ones.
-	isOwn := in.Lifecycle.Release != "" && in.Lifecycle.Release == m.old.in.Lifecycle.Release && !m.old.is(model.Untracked)
+	isOwn := in.Lifecycle.Release != "" && in.Lifecycle.Release == m.old.in.Lifecycle.Release &&
+		!m.old.is(model.Untracked)
 	return isOwn || m.current.is(model.Untracked) || in.Lifecycle.Adoption == model.AdoptsAlways ||
 		in.Lifecycle.Adoption == model.AdoptsOnUpdate && in.lasts()
 }

@@ -23,8 +23,9 @@ func (c *comparison) maskVarying(failed []string) []Masked {
 			}
 		}
 	}
-	for _, in := range c.current.installs { // both sides may share a build that an upgrade would draw anew
-		if in.Helm.IsRandom() && in.isUpdated() {
+	for _, in := range c.current.installs { // values may be random, and so may a build that both sides share
+		if old := in.counterpart; in.lasts() && !differing[in.ID] &&
+			(len(c.valueChanges(old, in)) > 0 || in.Helm.IsRandom() && c.reconfigures(old, in)) {
 			differing[in.ID] = true
 		}
 	}
@@ -32,9 +33,9 @@ func (c *comparison) maskVarying(failed []string) []Masked {
 	if old == nil && current == nil {
 		return nil
 	}
-	maskEntries(c.old.entries, snapshotOf(old, failed).entries)
-	maskEntries(c.current.entries, snapshotOf(current, failed).entries)
-	c.matches = matchEntries(c.old.entries, c.current.entries) // a name may be masked
+	c.old.mask(snapshotOf(old, failed))
+	c.current.mask(snapshotOf(current, failed))
+	c.matches = c.matchEntries() // a name may be masked
 	var found []Masked
 	for _, m := range c.matches {
 		if m.old != nil && m.current != nil && !m.current.in.Hidden {
@@ -46,9 +47,19 @@ func (c *comparison) maskVarying(failed []string) []Masked {
 	return found
 }
 
-func maskEntries(first, second []entry) {
-	for at, twin := range twins(first, second) {
-		if e := &first[at]; twin != nil && !tree.Equal(twin.YNode(), e.item.YNode()) {
+// mask masks what differs in a second render: in resources, and in the values that come from another bundle's.
+func (s snapshot) mask(second snapshot) {
+	again := map[string]*install{}
+	for _, in := range second.installs {
+		again[in.ID] = in
+	}
+	for _, in := range s.installs {
+		if first, twin := in.values, again[in.ID]; twin != nil {
+			in.values = func() *yaml.Node { return masked(fielddiff.Resource{}, "", first(), twin.values()) }
+		}
+	}
+	for at, twin := range twins(s.entries, second.entries) {
+		if e := &s.entries[at]; twin != nil && !tree.Equal(twin.YNode(), e.item.YNode()) {
 			e.renders = []*yaml.RNode{e.item, twin}
 			e.item = yaml.NewRNode(masked(fielddiff.Resource(filters.IDOf(twin)), "", e.data(), twin.YNode()))
 			e.id = filters.IDOf(e.item)

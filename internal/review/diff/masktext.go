@@ -19,6 +19,8 @@ var (
 	// a UUID, a time, a word, or any other character.
 	token = regexp.MustCompile(`(?s)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|` +
 		`(?:\d{4}-\d\d-\d\d[ T])?\d\d:\d\d:\d\d(?:\.\d+)?|\+\d+\.\d+|[\pL\d]+|.`)
+	// wordAround matches a masked span with the word that it touches, which the next render may run on into.
+	wordAround = regexp.MustCompile(`[\pL\d]*\(varies\)[\pL\d]*`)
 )
 
 // minAnchor is the length of the shortest word that two random texts are not expected to share.
@@ -74,7 +76,8 @@ func maskedLine(a, b string) string {
 		}
 	}
 	keepUpTo(len(firstWords))
-	return out.String() + maskedGap(append(own, firstGaps[i]...), append(other, secondGaps[j]...))
+	out.WriteString(maskedGap(append(own, firstGaps[i]...), append(other, secondGaps[j]...)))
+	return wordAround.ReplaceAllString(out.String(), varies)
 }
 
 // anchorsOf returns the long tokens of a text, and the short ones before each of them and after the last.

@@ -41,7 +41,8 @@ type match struct {
 }
 
 // matchEntries pairs resources by identity: those of the new side in order, and then the removed ones.
-func matchEntries(old, current []entry) []match {
+func (c comparison) matchEntries() []match {
+	old, current := c.old.entries, c.current.entries
 	oldKeys, oldPlaces := index(old)
 	currentKeys, currentPlaces := index(current)
 	matches := make([]match, len(current))
@@ -57,7 +58,7 @@ func matchEntries(old, current []entry) []match {
 			removed = append(removed, &old[i])
 		}
 	}
-	removed = matchByPlace(matches, removed)
+	removed = c.matchByPlace(matches, removed)
 	parallel.Each(len(matches), func(i int) {
 		m := &matches[i]
 		m.same = m.old != nil && (m.old.item == m.current.item || tree.Equal(m.old.item.YNode(), m.current.item.YNode()))
@@ -69,7 +70,7 @@ func matchEntries(old, current []entry) []match {
 }
 
 // matchByPlace pairs the resources that only spell their namespace in another way, and returns the rest of removed.
-func matchByPlace(matches []match, removed []*entry) []*entry {
+func (c comparison) matchByPlace(matches []match, removed []*entry) []*entry {
 	if len(removed) == 0 {
 		return nil
 	}
@@ -80,7 +81,8 @@ func matchByPlace(matches []match, removed []*entry) []*entry {
 	scopes := kinds.ScopesOf(items)
 	placeOf := func(e *entry) filters.ID {
 		id := e.id
-		if id.Namespace = cmp.Or(id.Namespace, e.in.Namespace); scopes.ClusterScoped(id.Group, id.Kind) {
+		id.Namespace = cmp.Or(id.Namespace, c.Checker.Options.Namespace, e.in.Namespace)
+		if scopes.ClusterScoped(id.Group, id.Kind) {
 			id.Namespace = ""
 		}
 		return id

@@ -34,8 +34,14 @@ var dataHolders = []dataHolder{
 		unless: setting{"volumeClaimDeletePolicy", "DeleteOnScaledownOnly"},
 	},
 	{kinds: []string{"ClickHouseInstallation.clickhouse.altinity.com"}, unless: setting{"reclaimPolicy", "Retain"}},
-	{kinds: []string{"PerconaXtraDBCluster.pxc.percona.com"}, only: setting{"finalizers", "percona.com/delete-pxc-pvc"}},
-	{kinds: []string{"PerconaServerMongoDB.psmdb.percona.com"}, only: setting{"finalizers", "percona.com/delete-psmdb-pvc"}},
+	{
+		kinds: []string{"PerconaXtraDBCluster.pxc.percona.com"},
+		only:  setting{"finalizers", "percona.com/delete-pxc-pvc"},
+	},
+	{
+		kinds: []string{"PerconaServerMongoDB.psmdb.percona.com"},
+		only:  setting{"finalizers", "percona.com/delete-psmdb-pvc"},
+	},
 
 	// Volumes and buckets
 	{kinds: []string{

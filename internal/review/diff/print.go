@@ -42,13 +42,13 @@ func (r Report) Print(page *view.Page) {
 		page.Line(1, view.Removed, "gone", r.names(r.RemovedClusters))
 	}
 	r.printFailures(page, false)
-	folded := folder{alike: map[string]*alike{}}
+	more := overflow{alike: map[string]*alike{}}
 	for _, group := range r.Groups {
-		bundles := slices.DeleteFunc(joinBundles(group.Bundles), func(b bundlePassage) bool {
-			return b.onlyUpgraded || folded.hidesBundle(b, group.Clusters)
+		bundles := slices.DeleteFunc(joinBundles(group.Bundles), func(b bundleBlock) bool {
+			return b.onlyUpgraded || more.hidesBundle(b, group.Clusters)
 		})
-		shown := slices.DeleteFunc(passagesOf(group.Changes), func(p passage) bool {
-			return folded.hides(p, group.Clusters)
+		shown := slices.DeleteFunc(blocksOf(group.Changes), func(p block) bool {
+			return more.hides(p, group.Clusters)
 		})
 		switch {
 		case len(bundles)+len(shown) == 0:
@@ -70,7 +70,7 @@ func (r Report) Print(page *view.Page) {
 			p.print(page)
 		}
 	}
-	folded.print(page, r.Clusters)
+	more.print(page, r.Clusters)
 	r.printOnlyUpgraded(page)
 	r.printCommands(page)
 	r.printFailures(page, true)
@@ -96,14 +96,14 @@ func (r Report) printOnlyUpgraded(page *view.Page) {
 	}
 }
 
-func (b bundlePassage) print(page *view.Page) {
+func (b bundleBlock) print(page *view.Page) {
 	remark, fields := b.details()
 	page.Line(1, fielddiff.MarkOf(b.Action), b.subject()+remark)
 	printBody(page, b.Notes, fields, b.Action == filters.Added)
 }
 
 // details returns what follows the subject on its line, and the fields that this does not tell.
-func (b bundlePassage) details() (remark string, fields []fielddiff.Field) {
+func (b bundleBlock) details() (remark string, fields []fielddiff.Field) {
 	if fields = b.Fields; b.FromBundle != "" {
 		remark += ", in place of " + b.FromBundle
 	}
@@ -139,13 +139,13 @@ func inBundle(dir string) string {
 	return " in " + dir
 }
 
-func (p passage) print(page *view.Page) {
+func (p block) print(page *view.Page) {
 	page.Line(1, fielddiff.MarkOf(p.Action), p.subject()+inBundle(p.Bundle)+p.remark())
 	printBody(page, p.Notes, p.Fields, p.Action == filters.Added && p.Replaces == "")
 }
 
 // remark returns what follows the subject and its bundle on their line.
-func (p passage) remark() (text string) {
+func (p block) remark() (text string) {
 	if p.Replaces != "" {
 		text = ", in place of " + p.Replaces
 	} else if p.Action == filters.Added && p.CopyOf != "" {

@@ -58,7 +58,8 @@ func snapshotOf(result *render.Result, failed []string) snapshot {
 		}
 		hasFailed := slices.Contains(failed, b.ID)
 		in := installOf(b, hasFailed)
-		if s.installs = append(s.installs, in); hasFailed { // its name and options are still known, and so is an uninstall
+		s.installs = append(s.installs, in)
+		if hasFailed { // its name and options are still known, and so is an uninstall
 			continue
 		}
 		for _, item := range b.Items {
@@ -85,6 +86,8 @@ func (s snapshot) items() []*yaml.RNode {
 	}
 	return items
 }
+
+func (s snapshot) secrets() []string { return s.record.Secrets(s.items()) }
 
 // data returns the resource with its keys sorted, so that equal data gives equal changes on every cluster.
 func (e entry) data() *yaml.Node { return tree.FromValue(tree.Value(e.item.YNode())) }

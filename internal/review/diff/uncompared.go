@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/model"
@@ -13,13 +14,18 @@ import (
 // notCompared returns what a gate cannot answer for: the parts of the change whose effect is not known.
 func (c comparison) notCompared(failures []Failure) (found []finding.Finding) {
 	add := func(b render.Bundle, format string, args ...any) {
-		if gap := gapIn(b, format, args...); !b.Hidden && !c.current.record.Accepts(gap) && !slices.Contains(found, gap) {
+		gap := gapIn(b, format, args...)
+		if !b.Hidden && !c.current.record.Accepts(gap) && !slices.Contains(found, gap) {
 			found = append(found, gap)
 		}
 	}
+	changesLooseYAML := sync.OnceValue(c.pair.ChangesLooseYAML)
 	for _, b := range slices.Concat(bundlesOf(c.pair.New), bundlesOf(c.pair.Old)) {
-		if c.needsClusters(b) && (c.pair.ChangesFilesOf(b) || c.pair.ChangesLooseYAML()) {
+		if c.needsClusters(b) && (c.pair.ChangesFilesOf(b) || changesLooseYAML()) {
 			add(b, "has settings for some clusters only, and the change may touch those; give --clusters")
+		}
+		if !b.Lifecycle.IsKnown() && b.Why(*c.cluster.Latest()).AwaitsOverlay && c.pair.ChangesFilesOf(b) {
+			add(b, "has overlays that nothing selects, and the change may touch those; give --overlay or --kustomize")
 		}
 	}
 	for _, in := range c.current.installs {
@@ -32,20 +38,23 @@ func (c comparison) notCompared(failures []Failure) (found []finding.Finding) {
 		}
 	}
 	for _, failure := range failures {
-		if !failure.Passes || !c.isLasting() {
-			continue
-		}
-		old := failure.old
-		at := slices.IndexFunc(c.old.installs, func(in *install) bool { return in.ID == old.ID })
-		switch {
+		switch old := failure.old; {
+		case !failure.Passes || !c.isLasting():
 		case hasCode(old.Err, finding.EmptySubmodule):
 			add(old, "has an empty submodule, whose commit may have changed")
-		case at >= 0 && !c.old.installs[at].lasts(), at < 0 && !slices.ContainsFunc(bundlesOf(c.pair.New),
-			func(b render.Bundle) bool { return b.ID == old.ID }):
+		case c.isRemoved(old):
 			add(old, "is removed, and what goes with it is not known, since it cannot be rendered")
 		}
 	}
 	return found
+}
+
+// isRemoved reports whether the deployer removes a bundle of the old side, whose settings may be unreadable.
+func (c comparison) isRemoved(old render.Bundle) bool {
+	if at := slices.IndexFunc(c.old.installs, func(in *install) bool { return in.ID == old.ID }); at >= 0 {
+		return !c.old.installs[at].lasts()
+	}
+	return !slices.ContainsFunc(bundlesOf(c.pair.New), func(b render.Bundle) bool { return b.ID == old.ID })
 }
 
 func gapIn(b render.Bundle, format string, args ...any) finding.Finding {
@@ -65,5 +74,7 @@ func (c comparison) needsClusters(b render.Bundle) bool {
 }
 
 func hasCode(err error, codes ...string) bool {
-	return slices.ContainsFunc(finding.Split(err), func(f finding.Finding) bool { return slices.Contains(codes, f.Code) })
+	return slices.ContainsFunc(finding.Split(err), func(f finding.Finding) bool {
+		return slices.Contains(codes, f.Code)
+	})
 }

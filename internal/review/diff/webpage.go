@@ -33,7 +33,7 @@ func (r Report) WebPage() webpage.Page {
 				section.Entries = append(section.Entries, b.entry(group.Clusters))
 			}
 		}
-		for _, p := range passagesOf(group.Changes) {
+		for _, p := range blocksOf(group.Changes) {
 			section.Entries = append(section.Entries, p.entry(group.Clusters))
 		}
 		page.Sections = append(page.Sections, section)
@@ -53,6 +53,12 @@ func (r Report) WebPage() webpage.Page {
 func (r Report) urgentEntries() (entries []webpage.Entry) {
 	for _, text := range r.Errors {
 		entries = append(entries, webpage.Entry{Tone: webpage.Error, Label: "fails", Text: []string{text}})
+	}
+	for _, gap := range r.NotCompared {
+		entries = append(entries, webpage.Entry{
+			Tone: webpage.Warning, Label: "not compared", Subject: "bundle " + gap.Bundle, Text: []string{gap.Text},
+			Places: map[string][]string{gap.Bundle: gap.Clusters},
+		})
 	}
 	for _, kind := range noteKinds() {
 		if kind.label != "" {
@@ -86,7 +92,7 @@ func (r Report) noteEntries(kind noteKind) (entries []webpage.Entry) {
 			}
 		}
 		for _, b := range group.Bundles {
-			add(bundlePassage{BundleChange: b}.subject(), b.Bundle, b.Notes)
+			add(bundleBlock{BundleChange: b}.subject(), b.Bundle, b.Notes)
 		}
 		for _, change := range group.Changes {
 			add(change.Resource.String(), change.Bundle, change.Notes)
@@ -168,14 +174,14 @@ func (r Report) failureEntries(untouched bool) (entries []webpage.Entry) {
 	return entries
 }
 
-func (b bundlePassage) entry(clusters []string) webpage.Entry {
+func (b bundleBlock) entry(clusters []string) webpage.Entry {
 	remark, fields := b.details()
 	entry := changeEntry(b.Action, b.Notes, fields)
 	entry.Subject, entry.Remark = b.subject(), strings.TrimLeft(remark, ",: ")
 	return placed(entry, b.shared, append([]string{b.Bundle}, b.shared...), clusters)
 }
 
-func (p passage) entry(clusters []string) webpage.Entry {
+func (p block) entry(clusters []string) webpage.Entry {
 	entry := changeEntry(p.Action, p.Notes, p.Fields)
 	entry.Subject, entry.Remark = p.subject(), strings.TrimLeft(p.remark(), ",: ")
 	return placed(entry, p.shared, append([]string{p.Bundle}, p.bundles...), clusters)

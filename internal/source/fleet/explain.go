@@ -3,6 +3,7 @@ package fleet
 import (
 	"cmp"
 	"path"
+	"strings"
 
 	"github.com/strata-krm/strata/internal/krm/fleetapi"
 	"github.com/strata-krm/strata/internal/model"
@@ -30,6 +31,8 @@ func (b *bundle) explain(cluster model.Cluster) model.Why {
 		}
 		why.Overlays = append(why.Overlays, applied)
 	}
+	isOverlay := func(f *file) bool { return strings.HasPrefix(f.name, overlaysDir+"/") }
+	why.AwaitsOverlay = !b.isForFleet() && len(why.Decisions)+len(why.Overlays) == 0 && b.hasFile(isOverlay)
 	return why
 }
 

@@ -9,9 +9,9 @@ import (
 	"github.com/strata-krm/strata/internal/review/fielddiff"
 )
 
-// folder keeps a page short when a thousand clusters, or a hundred variants,
+// overflow keeps a page short when a thousand clusters, or a hundred variants,
 // each get their own values in the same fields.
-type folder struct {
+type overflow struct {
 	alike   map[string]*alike
 	ordered []*alike
 }
@@ -27,14 +27,14 @@ type alike struct {
 	nodes              *NodeCounts
 }
 
-// hides reports whether enough passages like p have been shown.
-func (f *folder) hides(p passage, clusters []string) bool {
+// hides reports whether enough blocks like p have been shown.
+func (o *overflow) hides(p block, clusters []string) bool {
 	family := p
 	family.Resource = fielddiff.Resource(withoutHash(filters.ID(p.Resource)))
 	if p.CopyOf != "" {
 		family.Resource.Name = contentHash.ReplaceAllString(p.CopyOf, "")
 	}
-	a := f.overflow(alike{action: p.Action, subject: family.subject(), rolls: p.Rolls}, fmt.Sprint(p.Notes), p.Fields)
+	a := o.count(alike{action: p.Action, subject: family.subject(), rolls: p.Rolls}, fmt.Sprint(p.Notes), p.Fields)
 	if a != nil {
 		a.add(p.subject(), clusters)
 		a.nodes = sum(a.nodes, p.Nodes)
@@ -42,24 +42,24 @@ func (f *folder) hides(p passage, clusters []string) bool {
 	return a != nil
 }
 
-func (f *folder) hidesBundle(b bundlePassage, clusters []string) bool {
-	a := f.overflow(alike{action: b.Action, subject: b.subject()}, fmt.Sprint(b.Chart, b.Notes), b.Fields)
+func (o *overflow) hidesBundle(b bundleBlock, clusters []string) bool {
+	a := o.count(alike{action: b.Action, subject: b.subject()}, fmt.Sprint(b.Chart, b.Notes), b.Fields)
 	if a != nil {
 		a.add(a.subject, clusters)
 	}
 	return a != nil
 }
 
-// overflow counts one more change of a shape. It returns nil for the first few, which are shown.
-func (f *folder) overflow(like alike, remarks string, fields []fielddiff.Field) *alike {
+// count notes one more change of a shape. It returns nil for the first few, which are shown.
+func (o *overflow) count(like alike, remarks string, fields []fielddiff.Field) *alike {
 	shape := fmt.Sprint(like.action, like.subject, like.rolls, remarks)
 	for _, field := range fields {
 		shape += "\n" + field.Path
 	}
-	a := f.alike[shape]
+	a := o.alike[shape]
 	if a == nil {
 		a, like.subjects, like.clusters = &like, map[string]bool{}, map[string]bool{}
-		f.alike[shape], f.ordered = a, append(f.ordered, a)
+		o.alike[shape], o.ordered = a, append(o.ordered, a)
 	}
 	if a.seen++; a.seen <= maxAlike {
 		return nil
@@ -82,9 +82,9 @@ func sum(a, b *NodeCounts) *NodeCounts {
 	return &NodeCounts{Rolled: a.Rolled + b.Rolled, Started: a.Started + b.Started, Stopped: a.Stopped + b.Stopped}
 }
 
-func (f *folder) print(page *view.Page, clusters int) {
+func (o *overflow) print(page *view.Page, clusters int) {
 	headed := false
-	for _, a := range f.ordered {
+	for _, a := range o.ordered {
 		if a.seen <= maxAlike {
 			continue
 		}

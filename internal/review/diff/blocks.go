@@ -11,27 +11,27 @@ import (
 // minShared is how many resources must get the same change for it to be said once.
 const minShared = 3
 
-// passage is a heading and its fields on a page: a change to one resource, or the same change to several.
-type passage struct {
+// block is a heading and its fields on a page: a change to one resource, or the same change to several.
+type block struct {
 	Change
 	// shared names the resources, if there are several, and bundles has the bundle of each.
 	shared, bundles []string
 }
 
-func (p passage) subject() string {
+func (p block) subject() string {
 	if p.shared == nil {
 		return p.Resource.String()
 	}
 	return fmt.Sprintf("%d resources (%s)", len(p.shared), view.Some(p.shared, maxNamed))
 }
 
-// bundlePassage is a change to one bundle, or the same change to several.
-type bundlePassage struct {
+// bundleBlock is a change to one bundle, or the same change to several.
+type bundleBlock struct {
 	BundleChange
 	shared []string
 }
 
-func (b bundlePassage) subject() string {
+func (b bundleBlock) subject() string {
 	if b.shared == nil {
 		return "bundle " + b.Bundle
 	}
@@ -39,7 +39,7 @@ func (b bundlePassage) subject() string {
 }
 
 // joinBundles says once the options that change alike in many bundles, as those of a GitRepo do.
-func joinBundles(changes []BundleChange) []bundlePassage {
+func joinBundles(changes []BundleChange) []bundleBlock {
 	optionsOf := func(b BundleChange) string { return encoded(BundleChange{Action: b.Action, Fields: b.Fields}) }
 	holders := map[string][]string{}
 	for _, b := range changes {
@@ -47,23 +47,23 @@ func joinBundles(changes []BundleChange) []bundlePassage {
 			holders[optionsOf(b)] = append(holders[optionsOf(b)], b.Bundle)
 		}
 	}
-	var common, own []bundlePassage
+	var common, own []bundleBlock
 	for _, b := range changes {
 		if shared := holders[optionsOf(b)]; len(shared) >= minShared {
 			if shared[0] == b.Bundle {
-				common = append(common, bundlePassage{BundleChange{Action: b.Action, Fields: b.Fields}, shared})
+				common = append(common, bundleBlock{BundleChange{Action: b.Action, Fields: b.Fields}, shared})
 			}
 			if b.Fields = nil; b.Chart == nil && b.FromBundle == "" && len(b.Notes) == 0 {
 				continue
 			}
 		}
-		own = append(own, bundlePassage{BundleChange: b})
+		own = append(own, bundleBlock{BundleChange: b})
 	}
 	return append(common, own...)
 }
 
-// passagesOf says first what many resources have in common, and then what is left of each.
-func passagesOf(changes []Change) []passage {
+// blocksOf says first what many resources have in common, and then what is left of each.
+func blocksOf(changes []Change) []block {
 	changes = slices.Clone(changes)
 	parts, holders := make([][]string, len(changes)), map[string][]int{}
 	for i := range changes {
@@ -78,10 +78,10 @@ func passagesOf(changes []Change) []passage {
 			holders[part] = append(holders[part], i)
 		}
 	}
-	var common, own []passage
+	var common, own []block
 	places := map[string]int{} // in common, of each part and of each set of holders
 	for i, change := range changes {
-		rest, podsSaid := passage{Change: change}, false
+		rest, podsSaid := block{Change: change}, false
 		rest.Fields, rest.Notes = nil, nil
 		for n, part := range parts[i] {
 			if len(holders[part]) < minShared {
@@ -133,7 +133,7 @@ func (c Change) calmNotes() []Note {
 }
 
 // take adds the nth of the parts of a change.
-func (p *passage) take(from Change, n int) {
+func (p *block) take(from Change, n int) {
 	if n < len(from.Fields) {
 		p.Fields = append(p.Fields, from.Fields[n])
 	} else {
@@ -141,10 +141,10 @@ func (p *passage) take(from Change, n int) {
 	}
 }
 
-// sharedBy starts a passage for several changes. It names their bundle, and says that they roll, if that holds for all.
-func sharedBy(changes []Change, holders []int) passage {
+// sharedBy starts a block for several changes. It names their bundle, and says that they roll, if that holds for all.
+func sharedBy(changes []Change, holders []int) block {
 	first := changes[holders[0]]
-	p := passage{Change: Change{Action: first.Action, Bundle: first.Bundle, Rolls: true}}
+	p := block{Change: Change{Action: first.Action, Bundle: first.Bundle, Rolls: true}}
 	for _, i := range holders {
 		p.shared, p.bundles = append(p.shared, changes[i].Resource.String()), append(p.bundles, changes[i].Bundle)
 		p.Rolls, p.Nodes = p.Rolls && changes[i].Rolls, sum(p.Nodes, changes[i].Nodes)

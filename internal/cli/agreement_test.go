@@ -131,7 +131,7 @@ func TestTheFunctionAgreesWithRenderOnTheScripts(t *testing.T) {
 		for _, s := range sections {
 			words := strings.Fields(s.header)
 			switch {
-			case words[0] != "$" && words[0] != "ls":
+			case words[0] != "$" && words[0] != "ls" && words[0] != "cat":
 				playSection(t, s.header, s.body)
 			case len(words) > 3 && words[2] == "render" && agree(t, words[3]):
 				compared++

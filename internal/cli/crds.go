@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/spf13/cobra"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
@@ -15,11 +14,6 @@ import (
 	"github.com/strata-krm/strata/internal/kube/validate"
 	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
-
-func (f *repoFlags) registerRequireSchemas(command *cobra.Command) {
-	command.Flags().BoolVar(&f.requireSchemas, "require-schemas", false,
-		"make an error of each resource that has no schema, and so cannot be checked")
-}
 
 // readDefinitions reads the CRDs of --crds. A file may hold other resources too, as an add-on's install.yaml does.
 func (f *repoFlags) readDefinitions(budget *yamlio.Budget) (definitions []*yaml.RNode, err error) {

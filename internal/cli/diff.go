@@ -2,9 +2,7 @@ package cli
 
 import (
 	"errors"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -16,64 +14,44 @@ import (
 
 type diffFlags struct {
 	repoFlags
-	output            outputFlags
-	base, nodesFile   string
-	exitCode          bool
-	failOn, dataKinds []string
+	output   outputFlags
+	base     string
+	exitCode bool
 }
-
-// dataKind matches a kind with its group, or a core kind alone.
-var dataKind = regexp.MustCompile(`^[A-Za-z]\w*(\.[-a-z0-9]+)*$`)
 
 func newDiffCommand() *cobra.Command {
 	var flags diffFlags
 	command := &cobra.Command{
-		Use:   "diff (OLD NEW | DIR --base REV)",
+		Use:   "diff (OLD NEW | [DIR] --base REV)",
 		Short: "Say what a change does to every cluster",
 		Long: `Diff renders two versions of a directory for every cluster, and shows each change
 once, with the clusters that get it. What needs a person comes first: refused
 updates, uninstalls, lost data, new findings and restarts.`,
-		Example: `  strata diff ./repo --base main --clusters clusters.yaml
+		Example: `  strata diff --base main
+  strata diff ./repo --base main --clusters clusters.yaml
   strata diff ./repo --base origin/main --clusters clusters.yaml -o markdown > comment.md
   strata diff ./repo --base origin/main --clusters clusters.yaml -o html > review.html
   strata diff ./repo --base main --fail-on immutable,uninstall,data-loss
   strata diff ./old ./new --nodes nodes.yaml`,
 		Args: func(command *cobra.Command, args []string) error {
 			if flags.base != "" {
-				return wantArgs(1, "one directory with --base")(command, args)
+				return wantDir("one directory with --base")(command, args)
 			}
-			return wantArgs(2, "two directories, or one and --base")(command, args)
+			return wantArgs(2, "two directories, or --base")(command, args)
 		},
 		RunE: flags.run,
 	}
-	flags.register(command)
-	flags.registerRequireSchemas(command)
+	flags.register(command, flags.defineJudging, flags.defineGates)
 	flags.output.register(command, "text, json, markdown for a pull-request comment, or html for a browser", htmlFormat)
 	command.Flags().StringVar(&flags.base, "base", "",
 		"compare DIR with the merge base of `REV` and HEAD, as a pull request does")
-	command.Flags().StringVar(&flags.nodesFile, "nodes", "",
-		"`FILE` that kubectl get nodes -o yaml printed: count the nodes on which DaemonSets roll")
 	command.Flags().BoolVar(&flags.exitCode, "exit-code", false, "exit 3 if there are differences")
-	command.Flags().StringSliceVar(&flags.failOn, "fail-on", nil,
-		"exit 1 if the report has any `KIND` of "+strings.Join(diff.Gates(), ", "))
-	command.Flags().StringSliceVar(&flags.dataKinds, "data-kinds", nil,
-		"deleting a resource of this `KIND.GROUP` loses data, as it does for a claim")
 	cobra.CheckErr(command.RegisterFlagCompletionFunc("fail-on",
 		cobra.FixedCompletions(diff.Gates(), cobra.ShellCompDirectiveNoFileComp)))
 	return command
 }
 
 func (f *diffFlags) run(command *cobra.Command, args []string) error {
-	for _, gate := range f.failOn {
-		if !slices.Contains(diff.Gates(), gate) {
-			return usageErrorf("--fail-on has no %q; the kinds are %s", gate, strings.Join(diff.Gates(), ", "))
-		}
-	}
-	for _, kind := range f.dataKinds {
-		if !dataKind.MatchString(kind) {
-			return usageErrorf("--data-kinds takes a kind and its API group, as in Cluster.postgresql.cnpg.io, not %q", kind)
-		}
-	}
 	report, err := f.compare(command, args)
 	if report == nil {
 		return f.output.printFailure(command.OutOrStdout(), err)
@@ -91,27 +69,23 @@ func (f *diffFlags) compare(command *cobra.Command, args []string) (*diff.Report
 	var both *sides
 	var err error
 	if f.base == "" {
-		both = twoDirs(f.repoFlags, args[0], args[1], f.nodesFile)
-	} else if both, err = sinceRevision(command.Context(), f.repoFlags, args[0], f.base, f.nodesFile); err != nil {
+		both = twoDirs(f.repoFlags, args[0], args[1])
+	} else if both, err = sinceRevision(command.Context(), f.repoFlags, dirOf(args), f.base); err != nil {
 		return nil, err
 	}
 	defer both.close()
+	defer f.suggestInit(command.ErrOrStderr(), both.current.dir)
 	old, current, err := both.open(nil)
 	if err != nil {
 		return nil, err
 	}
-	options := diff.Options{
-		Checker: both.current.flags.newChecker(both.options), ShowSecrets: f.output.showSecrets, DataKinds: f.dataKinds,
-	}
-	if f.nodesFile != "" {
-		if _, err := f.only(longer(current.Clusters, old.Clusters), ", since --nodes describes one"); err != nil {
-			return nil, err
-		}
-		if options.Nodes, err = readNodes(f.nodesFile); err != nil {
-			return nil, err
-		}
+	f.failOn, f.dataKinds = both.gates()
+	options := diff.Options{Checker: both.newChecker(), ShowSecrets: f.output.showSecrets, DataKinds: f.dataKinds}
+	if options.Nodes, err = both.current.repo.flags.nodesOf(longer(current.Clusters, old.Clusters)); err != nil {
+		return nil, err
 	}
 
+	advance, end := showProgress(command.ErrOrStderr(), "compared", len(current.Clusters))
 	var warnings warningTally
 	var faults, oldFaults tally
 	old.Rendered = func(_ *filters.Record, found []finding.Finding, clusters []model.Cluster) {
@@ -120,8 +94,10 @@ func (f *diffFlags) compare(command *cobra.Command, args []string) (*diff.Report
 	current.Rendered = func(record *filters.Record, found []finding.Finding, clusters []model.Cluster) {
 		warnings.add(record, clusters)
 		faults.add(found, clusters)
+		advance(len(clusters))
 	}
 	report, err := diff.Compare(old, current, options)
+	end()
 	if err != nil {
 		return nil, err
 	}

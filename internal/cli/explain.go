@@ -30,7 +30,7 @@ type explainFlags struct {
 func newExplainCommand() *cobra.Command {
 	var flags explainFlags
 	command := &cobra.Command{
-		Use:   "explain DIR|-",
+		Use:   "explain [DIR|-]",
 		Short: "Say what a cluster, a resource or a node gets, and why",
 		Long: `Explain renders DIR for one cluster, and says which customization each bundle
 chose and what each overlay file did. With a flag, it explains one resource,
@@ -42,8 +42,8 @@ With - it reads a stream of manifests.`,
   strata explain ./app --node worker-7 --label size=big
   helm template ./chart | strata explain - --config strata.yaml
   kubectl get nodes -o yaml > nodes.yaml && strata explain ./app --nodes nodes.yaml`,
-		Args: wantArgs(1, "a directory, or - for standard input"),
-		RunE: func(command *cobra.Command, args []string) error { return flags.run(command, args[0]) },
+		Args: wantDir("one directory, or - for standard input"),
+		RunE: func(command *cobra.Command, args []string) error { return flags.run(command, dirOf(args)) },
 	}
 	flags.register(command)
 	flags.output.register(command, "text, json, or markdown for a pull-request comment")
@@ -71,6 +71,7 @@ func (f *explainFlags) run(command *cobra.Command, dir string) error {
 		err = errors.Join(result.Err, err)
 	}
 	if answer == nil {
+		f.suggestInit(command.ErrOrStderr(), dir)
 		return f.output.printFailure(command.OutOrStdout(), err)
 	}
 	said := remarks{Warnings: finding.As(finding.Warning, result.Record.Warnings), Errors: fielddiff.Messages(err)}
@@ -96,7 +97,7 @@ func (f *explainFlags) answer(command *cobra.Command, dir string) (*render.Resul
 		return nil, nil, err
 	}
 	defer repo.Close()
-	cluster, err := f.only(repo.chosen, "")
+	cluster, err := repo.flags.only(repo.chosen, "")
 	if err != nil {
 		return nil, nil, err
 	}

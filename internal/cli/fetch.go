@@ -19,7 +19,6 @@ import (
 type fetchFlags struct {
 	repoFlags
 	base              string
-	mirrors           []string
 	update, plainHTTP bool
 	timeout           time.Duration
 }
@@ -27,20 +26,21 @@ type fetchFlags struct {
 func newFetchCommand() *cobra.Command {
 	var flags fetchFlags
 	command := &cobra.Command{
-		Use:   "fetch DIR --charts CACHE",
+		Use:   "fetch [DIR]",
 		Short: "Download the remote charts, bases and sources that a directory needs",
 		Long: `Fetch downloads every chart, dependency, remote base, file and source that the
 clusters need, and what those name in turn. It uses your Helm and git credentials
 or those that a GitRepo names, and records versions, commits and digests in
 CACHE/` + chartcache.LockFile + `. What is in the lock file stays as it is until --update.`,
-		Example: `  strata fetch ./repo --clusters clusters.yaml --charts .charts
+		Example: `  strata fetch
+  strata fetch ./repo --clusters clusters.yaml --charts .charts
   strata fetch ./repo --kustomize 'overlays/*' --charts .charts
   strata fetch ./repo --charts .charts --chart-mirror https://charts.example.com=./mirror
   strata render ./repo --clusters clusters.yaml --charts .charts --out rendered`,
-		Args: wantArgs(1, "a directory"),
-		RunE: func(command *cobra.Command, args []string) error { return flags.run(command, args[0]) },
+		Args: wantDir("one directory"),
+		RunE: func(command *cobra.Command, args []string) error { return flags.run(command, dirOf(args)) },
 	}
-	flags.register(command)
+	flags.register(command, flags.defineMirrors)
 	command.Flags().StringVar(&flags.base, "base", "",
 		"also download what DIR needs at the git revision `REV`, for strata diff")
 	command.Flags().BoolVar(&flags.update, "update", false,
@@ -48,33 +48,36 @@ CACHE/` + chartcache.LockFile + `. What is in the lock file stays as it is until
 	command.Flags().BoolVar(&flags.plainHTTP, "plain-http", false, "reach OCI registries without TLS")
 	command.Flags().DurationVar(&flags.timeout, "timeout", chartcache.DefaultPatience,
 		"give up on a server that sends nothing for this `TIME`")
-	command.Flags().StringArrayVar(&flags.mirrors, "chart-mirror", nil,
-		"take what has an address that starts with FROM from another address or a directory; `FROM=TO`, may be repeated")
 	return command
 }
 
 func (f *fetchFlags) run(command *cobra.Command, dir string) error {
-	if f.charts == "" {
+	p, err := readProject(dir, dir)
+	if err != nil {
+		return err
+	}
+	run := f.forRun(p)
+	if run.charts == "" {
 		return usageErrorf("fetch needs --charts, the directory to download to")
 	}
 	if f.timeout <= 0 {
 		return usageErrorf("--timeout must be a time such as 30s")
 	}
-	mirrors, err := chartcache.ParseMirrors(f.mirrors)
+	mirrors, err := chartcache.ParseMirrors(run.mirrors)
 	if err != nil {
 		return usageErrorf("--chart-mirror %v", err)
 	}
-	both := newSides(f.repoFlags, dir, dir, "")
+	both := newSides(f.repoFlags, dir, dir)
 	both.old.dir = ""
 	if f.base != "" {
-		if both, err = sinceRevision(command.Context(), f.repoFlags, dir, f.base, ""); err != nil {
+		if both, err = sinceRevision(command.Context(), f.repoFlags, dir, f.base); err != nil {
 			return err
 		}
 	}
 	defer both.close()
 	stderr := statusline.New(command.ErrOrStderr())
 	var downloaded atomic.Int64
-	fetcher, err := chartcache.NewFetcher(f.charts, chartcache.FetchOptions{
+	fetcher, err := chartcache.NewFetcher(run.charts, chartcache.FetchOptions{
 		Update: f.update, PlainHTTP: f.plainHTTP, Mirrors: mirrors, Patience: f.timeout,
 		Started: func(name string) func(got string) {
 			end := stderr.Start("downloading " + name)
@@ -106,6 +109,6 @@ func (f *fetchFlags) run(command *cobra.Command, dir string) error {
 	if sources > 0 {
 		used += " and " + view.Count(sources, "other source")
 	}
-	fmt.Fprintf(stderr, "%s in %s, %d downloaded\n", used, f.charts, downloaded.Load())
+	fmt.Fprintf(stderr, "%s in %s, %d downloaded\n", used, run.charts, downloaded.Load())
 	return err
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -18,6 +19,7 @@ import (
 	"github.com/strata-krm/strata/internal/krm/fleetapi"
 	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/model"
+	"github.com/strata-krm/strata/internal/project"
 	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
 
@@ -65,6 +67,8 @@ func isInBundleBelow(dir, name string) bool {
 // clustersSource names where the clusters come from.
 func (f *repoFlags) clustersSource() filters.Source {
 	switch {
+	case f.hasProject && !f.gives(cmp.Or(f.sourceFlag(), "clusters")):
+		return filters.Source{File: project.FileName}
 	case f.sourceFlag() != "":
 		return filters.Source{Stream: "--" + f.sourceFlag()}
 	case len(f.clusters) == 1:

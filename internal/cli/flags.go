@@ -2,18 +2,16 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"errors"
+	"fmt"
 	"maps"
-	"os"
 	"path"
-	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/spf13/cobra"
-	"k8s.io/apimachinery/pkg/api/resource"
+	"github.com/spf13/pflag"
 	"k8s.io/apimachinery/pkg/api/validate/content"
 
 	"github.com/strata-krm/strata/filters"
@@ -22,9 +20,11 @@ import (
 	"github.com/strata-krm/strata/internal/build/chartcache"
 	"github.com/strata-krm/strata/internal/kube/apis"
 	"github.com/strata-krm/strata/internal/model"
+	"github.com/strata-krm/strata/internal/project"
 	"github.com/strata-krm/strata/internal/render"
+	"github.com/strata-krm/strata/internal/review/diff"
+	"github.com/strata-krm/strata/internal/source"
 	"github.com/strata-krm/strata/internal/source/sources"
-	"github.com/strata-krm/strata/internal/sys/gitrev"
 	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
 
@@ -48,24 +48,85 @@ type repoFlags struct {
 	strict, lenient     bool
 	accept              []string
 	loadRestrictor      string
+	pickedEstate        string
+	nodesFile           string
+	failOn, dataKinds   []string
+	mirrors             []string
+
+	// commandLine tells which flags are given. It is nil if there is none.
+	commandLine *pflag.FlagSet
+	// hasProject is set if a project file has set the others. Estate names the one that they are for, and
+	// isPart says that the command line has taken the place of what that file covers.
+	hasProject, isPart bool
+	estate             string
+	// accepted are the project file's entries.
+	accepted []filters.Acceptance
 
 	// lookup gives templates what the input lacks. No flag sets it here.
 	lookup managed.Lookup
-	// fetchHint is the command that gets a missing chart, if it is not the usual one.
-	fetchHint string
+	// fetchHint returns the command that gets a missing chart, if it is not the usual one.
+	fetchHint func(*repoFlags) string
 	// label, if it is set, returns what messages call a file that a flag names.
 	label func(name string) string
-	// checkout, if it is set, is the directory whose git remotes hold for the one that is read.
+	// checkout, if it is set, is the directory whose name and git remotes hold for the one that is read.
 	checkout string
 	// adjust, if it is set, has the last word on the options.
 	adjust func(*render.Options)
 }
 
-func (f *repoFlags) register(command *cobra.Command) {
-	flags := command.Flags()
+// register gives a command the shared flags, and those of groups.
+func (f *repoFlags) register(command *cobra.Command, groups ...func(*pflag.FlagSet)) {
+	f.commandLine = command.Flags()
+	for _, define := range append(groups, f.defineShared, f.definePicks) {
+		define(f.commandLine)
+	}
+	command.PreRunE = func(*cobra.Command, []string) error { return checkValues(f.commandLine) }
+	command.MarkFlagsMutuallyExclusive("strict", "lenient")
+	cobra.CheckErr(errors.Join(
+		command.MarkFlagDirname("charts"),
+		command.RegisterFlagCompletionFunc("cluster", f.completeCluster),
+	))
+}
+
+// keys returns the flags that a project file may set too.
+func (f *repoFlags) keys() *pflag.FlagSet {
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+	f.defineShared(flags)
+	f.defineJudging(flags)
+	f.defineGates(flags)
+	f.defineMirrors(flags)
+	return flags
+}
+
+func (f *repoFlags) definePicks(flags *pflag.FlagSet) {
+	flags.StringVar(&f.pickedEstate, "estate", "", "use only the estate `NAME` of "+project.FileName)
+	flags.StringVar(&f.cluster, "cluster", "", "use only the cluster `NAME`")
+	flags.StringArrayVar(&f.bundles, "bundle", nil,
+		"show only the bundles whose directory or name matches `GLOB`; may be repeated")
+}
+
+func (f *repoFlags) defineJudging(flags *pflag.FlagSet) {
+	flags.BoolVar(&f.requireSchemas, "require-schemas", false,
+		"make an error of each resource that has no schema, and so cannot be checked")
+	flags.StringVar(&f.nodesFile, "nodes", "",
+		"`FILE` that kubectl get nodes -o yaml printed: see which nodes get a pod of each DaemonSet")
+}
+
+func (f *repoFlags) defineGates(flags *pflag.FlagSet) {
+	flags.StringSliceVar(&f.failOn, "fail-on", nil,
+		"exit 1 if the report has any `KIND` of "+strings.Join(diff.Gates(), ", "))
+	flags.StringSliceVar(&f.dataKinds, "data-kinds", nil,
+		"deleting a resource of this `KIND.GROUP` loses data, as it does for a claim")
+}
+
+func (f *repoFlags) defineMirrors(flags *pflag.FlagSet) {
+	flags.StringArrayVar(&f.mirrors, "chart-mirror", nil,
+		"take what has an address that starts with FROM from another address or a directory; `FROM=TO`, may be repeated")
+}
+
+func (f *repoFlags) defineShared(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&f.clusters, "clusters", nil,
 		"file or directory `PATH` of Fleet's Cluster, ClusterGroup and GitRepo objects; may be repeated")
-	flags.StringVar(&f.cluster, "cluster", "", "use only the cluster `NAME`")
 	f.roots = map[string]*[]string{}
 	for _, kind := range sources.Kinds() {
 		if kind.Flag != "" {
@@ -74,8 +135,6 @@ func (f *repoFlags) register(command *cobra.Command) {
 	}
 	flags.StringArrayVar(&f.repoURLs, "repo-url", nil,
 		"`URL` by which Flux or Argo CD names this repository, beside its git remotes; may be repeated")
-	flags.StringArrayVar(&f.bundles, "bundle", nil,
-		"show only the bundles whose directory or name matches `GLOB`; may be repeated")
 	flags.StringSliceVar(&f.overlays, "overlay", nil, "apply the overlay `NAME` last; may be repeated")
 	flags.StringVar(&f.config, "config", "", "`FILE` of Strata and ManagedResource documents that reach everything")
 	flags.StringVar(&f.charts, "charts", "", "`DIR` of the remote charts and sources that strata fetch downloads")
@@ -95,95 +154,91 @@ func (f *repoFlags) register(command *cobra.Command) {
 	flags.BoolVar(&f.lenient, "lenient", false, "only warn of the mistakes that Fleet ignores")
 	flags.StringSliceVar(&f.accept, "accept", nil,
 		"count the findings with the code `CODE`, and neither print nor fail on them; may be repeated")
-	command.MarkFlagsMutuallyExclusive("strict", "lenient")
-	cobra.CheckErr(errors.Join(
-		command.MarkFlagDirname("charts"),
-		command.RegisterFlagCompletionFunc("cluster", f.completeCluster),
-	))
 }
 
-func (f *repoFlags) completeCluster(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	inventory, _, _ := f.readInventory(".", &yamlio.Budget{}) // a file with faults offers no names
-	var names []cobra.Completion
-	for _, cluster := range inventory.Clusters {
-		names = append(names, cluster.Name)
+func (f *repoFlags) completeCluster(
+	_ *cobra.Command, args []string, _ string,
+) (names []cobra.Completion, _ cobra.ShellCompDirective) {
+	p, _ := readProject(dirOf(args), "") // a file with faults offers no names
+	estates, _ := f.forEstates(p)
+	for _, estate := range estates {
+		inventory, _, _ := estate.readInventory(".", &yamlio.Budget{})
+		for _, cluster := range inventory.Clusters {
+			names = append(names, cluster.Name)
+		}
 	}
 	return names, cobra.ShellCompDirectiveNoFileComp
 }
 
-// validate refuses flags that are wrong whatever the files hold.
-func (f *repoFlags) validate(dir string) error {
-	roots := f.givenRoots()
+// checkOf returns what refuses a value of a flag that is wrong whatever the files hold, or nil.
+func checkOf(flag string) func(string) error {
+	demand := func(holds func(string) bool, what string) func(string) error {
+		return func(value string) error {
+			if !holds(value) {
+				return fmt.Errorf("%q is not %s", value, what)
+			}
+			return nil
+		}
+	}
+	oneOf := func(names ...string) func(string) error {
+		return demand(func(value string) bool { return slices.Contains(names, value) }, "one of "+strings.Join(names, ", "))
+	}
 	switch {
-	case len(roots) > 1:
-		return usageErrorf("--%s each say where the bundles are; give one of them",
-			strings.Join(slices.Sorted(maps.Keys(roots)), " and --"))
-	case f.cluster != "" && len(f.clusters)+len(roots) == 0:
-		return usageErrorf("--cluster picks one cluster of a --clusters file or of a flag such as --kustomize, and there is none")
-	case dir == "-" && len(roots)+len(f.bundles) > 0:
-		return usageErrorf("--%s and --bundle need a directory, not standard input", cmp.Or(f.sourceFlag(), "kustomize"))
-	case !slices.Contains([]string{"", rootOnly, unrestricted}, f.loadRestrictor):
-		return usageErrorf("--load-restrictor is %s or %s, not %q", rootOnly, unrestricted, f.loadRestrictor)
-	case f.namespace != "" && len(content.IsDNS1123Label(f.namespace)) > 0:
-		return usageErrorf("--namespace %q is not the name of a namespace", f.namespace)
+	case flag == "bundle" || flag == "accept" || slices.ContainsFunc(sources.Kinds(), func(k source.Kind) bool { return k.Flag == flag }):
+		return demand(isGlob, "a glob, such as 'apps/*'")
+	case flag == "load-restrictor":
+		return oneOf(rootOnly, unrestricted)
+	case flag == "fail-on":
+		return oneOf(diff.Gates()...)
+	case flag == "data-kinds":
+		return demand(dataKind.MatchString, "a kind and its API group, as in Cluster.postgresql.cnpg.io")
+	case flag == "namespace":
+		return demand(func(name string) bool { return len(content.IsDNS1123Label(name)) == 0 }, "the name of a namespace")
+	case flag == "api-versions":
+		return model.CheckAPIVersion
+	case flag == "kube-version":
+		return checkKubeVersion
+	case flag == "chart-mirror":
+		return func(value string) error { _, err := chartcache.ParseMirrors([]string{value}); return err }
+	default:
+		return nil
 	}
-	for _, pattern := range slices.Concat(roots[f.sourceFlag()], f.bundles, f.accept) {
-		if _, err := path.Match(pattern, ""); err != nil || pattern == "" {
-			return usageErrorf("%q is not a glob, such as 'apps/*'", pattern)
-		}
-	}
-	for _, api := range f.apiVersions {
-		if err := model.CheckAPIVersion(api); err != nil {
-			return usageErrorf("--api-versions: %w", err)
-		}
-	}
-	if err := chart.CheckKubeVersion(f.kubeVersion); err != nil {
-		return usageErrorf("--kube-version %q is %w", f.kubeVersion, err)
+}
+
+// dataKind matches a kind with its group, or a core kind alone.
+var dataKind = regexp.MustCompile(`^[A-Za-z]\w*(\.[-a-z0-9]+)*$`)
+
+func isGlob(pattern string) bool {
+	_, err := path.Match(pattern, "")
+	return err == nil && pattern != ""
+}
+
+func checkKubeVersion(version string) error {
+	if err := chart.CheckKubeVersion(version); err != nil {
+		return fmt.Errorf("%q is %w", version, err)
 	}
 	return nil
 }
 
-// options reads the files that the flags name, for the directory dir. Each call starts a new budget.
-func (f *repoFlags) options(dir string) (render.Options, error) {
-	f.clusters = slices.DeleteFunc(slices.Clone(f.clusters), isEmpty)
-	limit, err := maxInput()
-	if err = cmp.Or(f.validate(dir), err); err != nil {
-		return render.Options{}, err
+// validate refuses flags that do not go together.
+func (f *repoFlags) validate(dir string) error {
+	switch roots := f.givenRoots(); {
+	case len(roots) > 1:
+		return usageErrorf("--%s each say where the bundles are; give one of them",
+			strings.Join(slices.Sorted(maps.Keys(roots)), " and --"))
+	case f.strict && f.lenient:
+		return usageErrorf("strict and lenient exclude each other; give one of them")
+	case f.cluster != "" && !f.saysWhereClustersAre() && f.estate == "":
+		return usageErrorf("--cluster picks one cluster of a --clusters file or of a flag such as --kustomize, and there is none")
+	case dir == "-" && len(roots)+len(f.bundles) > 0:
+		return usageErrorf("--%s and --bundle need a directory, not standard input", cmp.Or(f.sourceFlag(), "kustomize"))
+	case dir == "-" && f.pickedEstate != "":
+		return usageErrorf("--estate needs a directory, not standard input")
 	}
-	options := render.Options{
-		Label: filepath.ToSlash(dir), Only: f.bundles, ConfigFile: f.shown(f.config), Lookup: f.lookup,
-		SourceOptions: render.SourceOptions{
-			Name: f.nameOf(dir), Roots: f.givenRoots(), Overlays: f.overlays,
-			URLs:        sync.OnceValue(func() []string { return f.addressesOf(dir) }),
-			IsSubmodule: func(name string) bool { return gitrev.IsSubmodule(filepath.Join(dir, name)) },
-		},
-		BuildOptions: render.BuildOptions{
-			Namespace: f.namespace, Policy: f.policy(), KubeVersion: f.kubeVersion, APIVersions: f.apiVersions,
-			Budget: &yamlio.Budget{MaxBytes: limit}, Charts: chartcache.None(f.fetchCommand(dir)),
-			Unrestricted: f.loadRestrictor == unrestricted,
-		},
+	if err := checkKubeVersion(f.kubeVersion); err != nil { // the function has it from the environment
+		return usageErrorf("--kube-version %w", err)
 	}
-	for _, code := range f.accept {
-		options.Accept = append(options.Accept, filters.Acceptance{Code: code})
-	}
-	var inventoryErr, configErr, crdsErr, chartsErr error
-	options.Inventory, options.Skip, inventoryErr = f.readInventory(dir, options.Budget)
-	options.Skip = append(options.Skip, pathsInside(dir, f.charts)...)
-	options.Configs, configErr = f.readConfigs(options.Budget)
-	options.ReadBesideConfig = f.readBesideConfig
-	options.Definitions, crdsErr = f.readDefinitions(options.Budget)
-	if f.charts != "" {
-		options.Charts, chartsErr = chartcache.Open(f.charts, f.fetchCommand(dir), options.Budget)
-	}
-	options.Check = f.newChecker(options).AfterStages
-	if f.adjust != nil {
-		f.adjust(&options)
-	}
-	return options, errors.Join(inventoryErr, configErr, crdsErr, chartsErr)
-}
-
-func (f *repoFlags) addressesOf(dir string) []string {
-	return slices.Concat(f.repoURLs, gitrev.Remotes(context.Background(), cmp.Or(f.checkout, dir)))
+	return nil
 }
 
 // givenRoots returns the values of the sources' flags that are given.
@@ -203,72 +258,4 @@ func (f *repoFlags) sourceFlag() string {
 		return flag // validate refuses a second
 	}
 	return ""
-}
-
-// inputs returns the files and directories that the flags name as input.
-func (f *repoFlags) inputs() []string {
-	return slices.DeleteFunc(slices.Concat(f.clusters, f.crds, []string{f.config, f.charts}), isEmpty)
-}
-
-// isEmpty finds the flags that name no file, as when a script's variable is not set.
-func isEmpty(name string) bool { return name == "" }
-
-func (f *repoFlags) shown(name string) string {
-	if f.label != nil && name != "" {
-		return f.label(name)
-	}
-	return filepath.ToSlash(name)
-}
-
-// nameOf returns what stands for the GitRepo's name in the names of releases.
-func (f *repoFlags) nameOf(dir string) string {
-	absolute, _ := filepath.Abs(dir) // without it, releases are named by their paths alone
-	return cmp.Or(f.name, filepath.Base(absolute))
-}
-
-func (f *repoFlags) policy() filters.Policy {
-	switch {
-	case f.strict:
-		return filters.Strict
-	case f.lenient:
-		return filters.Lenient
-	default:
-		return ""
-	}
-}
-
-func (f *repoFlags) fetchCommand(dir string) string {
-	words := []string{"strata fetch", shellWord(dir)}
-	add := func(flag string, values ...string) {
-		for _, value := range slices.DeleteFunc(slices.Clone(values), isEmpty) {
-			words = append(words, flag, shellWord(value))
-		}
-	}
-	add("--clusters", f.clusters...)
-	add("--"+f.sourceFlag(), f.givenRoots()[f.sourceFlag()]...)
-	add("--repo-url", f.repoURLs...)
-	add("--load-restrictor", f.loadRestrictor)
-	add("--config", f.config)
-	add("--charts", cmp.Or(f.charts, "CACHE"))
-	return cmp.Or(f.fetchHint, strings.Join(words, " "))
-}
-
-func shellWord(text string) string {
-	if strings.ContainsAny(text, " \t\n'\"\\$`;&|<>()*?[]{}#~!") {
-		return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
-	}
-	return text
-}
-
-// maxInput returns the limit that STRATA_MAX_INPUT sets, or 0.
-func maxInput() (int64, error) {
-	text := os.Getenv("STRATA_MAX_INPUT")
-	if text == "" {
-		return 0, nil
-	}
-	size, err := resource.ParseQuantity(strings.TrimSuffix(strings.ReplaceAll(text, " ", ""), "B"))
-	if limit := size.AsApproximateFloat64(); err == nil && limit >= 1 && limit < 1<<62 {
-		return size.Value(), nil
-	}
-	return 0, usageErrorf("STRATA_MAX_INPUT is %q, not a size such as 256MiB", text)
 }

@@ -34,7 +34,7 @@ func renderOut(flags *repoFlags, dir, out string, check bool, stderr io.Writer) 
 	defer repo.Close()
 	rendered := renderClusters(repo, stderr)
 	rendered.content.Keeps = func(owner string) bool {
-		return rendered.failed[owner] || flags.cluster != "" && !rendered.done[owner]
+		return rendered.failed[owner] || flags.cluster+flags.pickedEstate != "" && !rendered.done[owner]
 	}
 	warnings := rendered.warnings.messages(len(repo.chosen))
 	printWarnings(stderr, warnings)
@@ -80,8 +80,8 @@ func renderClusters(repo *repository, stderr io.Writer) *renderedClusters {
 		done: map[string]bool{}, failed: map[string]bool{}, distinct: map[string]bool{},
 		texts: map[[sha256.Size]byte][]byte{},
 	}
-	meter := newProgress(stderr, len(repo.chosen))
-	defer meter.clear()
+	advance, end := showProgress(stderr, "rendered", len(repo.chosen))
+	defer end()
 	var mutex sync.Mutex
 	repo.RenderAll(repo.chosen, func(result *render.Result, clusters []model.Cluster) {
 		files, err := encodeBundles(result)
@@ -90,7 +90,7 @@ func renderClusters(repo *repository, stderr io.Writer) *renderedClusters {
 		r.warnings.add(result.Record.Warnings, clusters)
 		r.faults.add(filters.Messages(err), clusters)
 		r.add(files, clusters, err == nil)
-		meter.advance(len(clusters))
+		advance(len(clusters))
 	})
 	slices.SortFunc(r.content.Files, func(a, b outdir.File) int {
 		return cmp.Or(cmp.Compare(a.Owner, b.Owner), cmp.Compare(a.Name, b.Name))
@@ -132,7 +132,7 @@ func (r *renderedClusters) add(files []outdir.File, clusters []model.Cluster, ok
 		files[i].Text, identity = r.texts[digest], fmt.Appendf(identity, "%q %x", file.Name, digest)
 	}
 	for _, cluster := range clusters {
-		owner, err := outdir.Owner(cluster.Namespace, cluster.Name)
+		owner, err := outdir.Owner(cluster.Estate, cluster.Namespace, cluster.Name)
 		if err != nil {
 			fault := filters.Message{Text: "the cluster cannot be written: " + err.Error()}
 			r.faults.add([]filters.Message{fault}, []model.Cluster{cluster})

@@ -23,7 +23,7 @@ type renderFlags struct {
 func newRenderCommand() *cobra.Command {
 	var flags renderFlags
 	command := &cobra.Command{
-		Use:   "render DIR|-",
+		Use:   "render [DIR|-]",
 		Short: "Render a directory, or a stream of manifests",
 		Long: `Render prints the manifests that a cluster gets from DIR: plain manifests with
 their overlays, kustomizations and Helm charts, as Fleet would deploy them. Then
@@ -36,8 +36,8 @@ With - it reads a stream of manifests from standard input.`,
   strata render . --kustomize 'apps/*/overlays/*' --cluster prod
   strata render ./app --live --watch --out rendered
   helm template ./chart | strata render - --config strata.yaml`,
-		Args: wantArgs(1, "a directory, or - for standard input"),
-		RunE: func(command *cobra.Command, args []string) error { return flags.run(command, args[0]) },
+		Args: wantDir("one directory, or - for standard input"),
+		RunE: func(command *cobra.Command, args []string) error { return flags.run(command, dirOf(args)) },
 	}
 	flags.register(command)
 	command.Flags().StringVar(&flags.out, "out", "", "write every cluster's manifests below `DIR`")
@@ -84,9 +84,11 @@ func (f *renderFlags) run(command *cobra.Command, dir string) error {
 		return renderOut(&f.repoFlags, dir, f.out, f.check, command.ErrOrStderr())
 	case dir == "-":
 		return f.printStream(command)
-	default:
-		return f.printDir(command, dir)
 	}
+	if err = f.printDir(command, dir); err != nil {
+		f.suggestInit(command.ErrOrStderr(), dir)
+	}
+	return err
 }
 
 func (f *renderFlags) printDir(command *cobra.Command, dir string) error {
@@ -95,7 +97,7 @@ func (f *renderFlags) printDir(command *cobra.Command, dir string) error {
 		return err
 	}
 	defer repo.Close()
-	cluster, err := f.only(repo.chosen, ", or write all with --out DIR")
+	cluster, err := repo.flags.only(repo.chosen, ", or write all with --out DIR")
 	if err != nil {
 		return err
 	}

@@ -4,11 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"time"
+	"sync/atomic"
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/model"
+	"github.com/strata-krm/strata/internal/report/statusline"
 	"github.com/strata-krm/strata/internal/report/view"
 	"github.com/strata-krm/strata/internal/review/check"
 )
@@ -17,10 +18,7 @@ import (
 type tally struct{ finding.Fold }
 
 func (t *tally) add(messages []filters.Message, clusters []model.Cluster) {
-	names := make([]string, len(clusters))
-	for i, cluster := range clusters {
-		names[i] = cluster.String()
-	}
+	names := namesOf(clusters)
 	for _, message := range messages {
 		t.Add(message, names...)
 	}
@@ -77,27 +75,18 @@ func printNotes(stderr io.Writer, notes []filters.Message) {
 	}
 }
 
-// progress counts clusters on one line of a terminal. On another stream it writes nothing.
-type progress struct {
-	stream      io.Writer
-	done, total int
-	shown       time.Time
+// showProgress counts clusters on a terminal's line of status, until end is called.
+func showProgress(stderr io.Writer, verb string, total int) (advance func(clusters int), end func()) {
+	var done atomic.Int64
+	end = statusline.New(stderr).Follow(func() string {
+		return fmt.Sprintf("%s %d of %s", verb, done.Load(), view.Count(total, "cluster"))
+	})
+	return func(clusters int) { done.Add(int64(clusters)) }, end
 }
 
-func newProgress(stream io.Writer, total int) *progress {
-	if !isTerminal(stream) {
-		stream = io.Discard
+func namesOf(clusters []model.Cluster) (names []string) {
+	for _, cluster := range clusters {
+		names = append(names, cluster.String())
 	}
-	p := &progress{stream: stream, total: total}
-	p.advance(0)
-	return p
+	return names
 }
-
-func (p *progress) advance(clusters int) {
-	if p.done += clusters; time.Since(p.shown) > 100*time.Millisecond {
-		p.shown = time.Now()
-		fmt.Fprintf(p.stream, "\rrendered %d of %s", p.done, view.Count(p.total, "cluster"))
-	}
-}
-
-func (p *progress) clear() { fmt.Fprint(p.stream, "\r\x1b[K") }

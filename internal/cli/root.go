@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -16,6 +17,7 @@ import (
 // commands lists every command.
 func commands() []*cobra.Command {
 	return []*cobra.Command{
+		newInitCommand(),
 		newRenderCommand(),
 		newCheckCommand(),
 		newExplainCommand(),
@@ -92,9 +94,10 @@ namespaces, offline. With no arguments it is a KRM function: it reads a
 ResourceList on standard input and writes one.
 
 Exit codes: 0 done, 1 refused, 2 wrong usage, 3 differences found.`,
-		Example: `  strata render ./app --overlay prod
+		Example: `  strata init && strata fetch && strata check
+  strata diff --base main
+  strata render ./app --overlay prod
   strata render ./repo --clusters clusters.yaml --out rendered
-  strata check ./repo --clusters clusters.yaml
   helm template ./chart | strata render - --config strata.yaml
   kpt fn eval ./app --exec strata --fn-config strata.yaml`,
 		Version:       versionText(),
@@ -155,3 +158,13 @@ func wantArgs(count int, what string) cobra.PositionalArgs {
 		return nil
 	}
 }
+
+// wantDir refuses more than one argument.
+func wantDir(what string) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		return wantArgs(min(len(args), 1), what)(command, args)
+	}
+}
+
+// dirOf returns the directory that the arguments name, or else the current one.
+func dirOf(args []string) string { return append(slices.Clip(args), ".")[0] }

@@ -12,8 +12,9 @@ func newSchemaCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "schema",
 		Short: "Print a JSON Schema of the config, for editors",
-		Long: `Schema prints a JSON Schema of Strata and ManagedResource documents. An editor
-with the YAML language server uses it for a file that starts with
+		Long: `Schema prints a JSON Schema of Strata and ManagedResource documents and of
+.strata.yaml. An editor with the YAML language server uses it for a file that
+starts with
 
   # yaml-language-server: $schema=strata.schema.json`,
 		Example: `  strata schema > strata.schema.json`,

@@ -20,6 +20,7 @@ import (
 //	-- rm NAME --            removes a file or a directory
 //	-- $ ARGS [< FILE] --    runs strata; the section holds its stdout, its stderr and any exit code but 0
 //	-- ls DIR --             the section holds the files below a directory
+//	-- cat NAME --           the section holds a file
 func TestScripts(t *testing.T) {
 	forEachScript(t, func(t *testing.T, file, script string) {
 		played, sections := splitScript(script)
@@ -70,6 +71,10 @@ func playSection(t *testing.T, header, body string) string {
 		return transcriptOf(t, rest)
 	case verb == "ls":
 		return strings.Join(append(filesBelow(t, rest), ""), "\n")
+	case verb == "cat":
+		var text []byte
+		text, err = os.ReadFile(rest)
+		body = string(text)
 	case verb == "rm":
 		err = os.RemoveAll(rest)
 	case isLink:

@@ -11,10 +11,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/strata-krm/strata/internal/build/chartcache"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
 	"github.com/strata-krm/strata/internal/finding"
-	"github.com/strata-krm/strata/internal/render"
-	"github.com/strata-krm/strata/internal/review/diff"
 	"github.com/strata-krm/strata/internal/sys/folder"
 	"github.com/strata-krm/strata/internal/sys/gitrev"
 )
@@ -22,13 +21,11 @@ import (
 // sides is a directory before and after a change.
 type sides struct {
 	old, current side
-	// name is the new directory's. Releases are named by it on both sides.
-	name string
+	// documents are the project files before and after. One that is not there is empty.
+	documents [2]*yaml.Node
 	// skip has what lies inside either directory and is no part of it: the flags' files, and the other side.
 	skip   []string
 	opened []io.Closer
-	// options are those of the new side, once it is open.
-	options render.Options
 }
 
 // side is a directory, with the flags that name its own clusters and config.
@@ -38,6 +35,9 @@ type side struct {
 	dir string
 	// counterparts has, for each of the old side's own files and directories, the new side's.
 	counterparts []counterpart
+	// project and repo are set once it is open.
+	project projectDir
+	repo    *repository
 }
 
 // counterpart is a file or a directory that both sides have a version of.
@@ -63,21 +63,22 @@ func (s *side) files() []*string {
 	return names
 }
 
-func newSides(flags repoFlags, oldDir, newDir, nodesFile string) *sides {
+func newSides(flags repoFlags, oldDir, newDir string) *sides {
 	flags.checkout = newDir
-	both := &sides{old: newSide(flags, oldDir), current: newSide(flags, newDir), name: flags.nameOf(newDir)}
+	both := &sides{old: newSide(flags, oldDir), current: newSide(flags, newDir)}
 	for _, dir := range []string{oldDir, newDir} {
-		both.skip = append(both.skip, pathsInside(dir, flags.charts, nodesFile, oldDir, newDir)...)
+		both.skip = append(both.skip, pathsInside(dir, flags.charts, flags.nodesFile, oldDir, newDir)...)
 	}
 	both.skip = slices.DeleteFunc(both.skip, func(name string) bool { return name == "." })
 	return both
 }
 
 // twoDirs gives each directory its own clusters and config, if a flag names a file that both have.
-func twoDirs(flags repoFlags, oldDir, newDir, nodesFile string) *sides {
-	both := newSides(flags, oldDir, newDir, nodesFile)
-	both.old.flags.fetchHint = flags.fetchCommand(newDir) + " && " + flags.fetchCommand(oldDir)
-	both.current.flags.fetchHint = both.old.flags.fetchHint
+func twoDirs(flags repoFlags, oldDir, newDir string) *sides {
+	both := newSides(flags, oldDir, newDir)
+	both.setFetchHint(func(f *repoFlags) string {
+		return f.plainFetchCommand(newDir) + " && " + f.plainFetchCommand(oldDir)
+	})
 	both.old.pair(oldDir, filepath.ToSlash(oldDir), newDir)
 	for i, name := range both.old.files() {
 		names := [2]*string{name, both.current.files()[i]}
@@ -92,21 +93,24 @@ func twoDirs(flags repoFlags, oldDir, newDir, nodesFile string) *sides {
 	return both
 }
 
+func (both *sides) setFetchHint(hint func(*repoFlags) string) {
+	both.old.flags.fetchHint, both.current.flags.fetchHint = hint, hint
+}
+
 func exists(name string) bool {
 	_, err := os.Stat(name)
 	return err == nil
 }
 
 // sinceRevision takes the old directory from git, and with it the clusters and the config if git has them.
-func sinceRevision(ctx context.Context, flags repoFlags, dir, revision, nodesFile string) (*sides, error) {
+func sinceRevision(ctx context.Context, flags repoFlags, dir, revision string) (*sides, error) {
 	root, err := openDir(dir)
 	if err != nil {
 		return nil, err
 	}
 	root.Close()
-	both := newSides(flags, dir, dir, nodesFile)
-	both.old.flags.fetchHint = flags.fetchCommand(dir) + " --base " + shellWord(revision)
-	both.current.flags.fetchHint = both.old.flags.fetchHint
+	both := newSides(flags, dir, dir)
+	both.setFetchHint(func(f *repoFlags) string { return f.plainFetchCommand(dir) + " --base " + shellWord(revision) })
 	var files []string
 	for _, name := range both.old.files() {
 		if *name != "" {
@@ -131,50 +135,6 @@ func sinceRevision(ctx context.Context, flags repoFlags, dir, revision, nodesFil
 		*name = cmp.Or(earlier(*name), *name)
 	}
 	return both, nil
-}
-
-// open opens both sides. The cluster that --cluster names need be in only one. Charts, if set, stands for the cache.
-func (both *sides) open(charts chartcache.Store) (old, current diff.Side, err error) {
-	if current.Repository, both.options, err = both.openOne(both.current, charts, nil); err != nil {
-		return old, current, err
-	}
-	old.Relabel = both.old.relabel
-	current.Clusters, err = both.current.flags.choose(current.Repository.Clusters())
-	if both.old.dir == "" {
-		return diff.Side{Clusters: current.Clusters}, current,
-			errors.Join(err, render.CheckOnly(both.current.flags.bundles, current.Repository))
-	}
-	var oldErr error
-	if old.Repository, _, oldErr = both.openOne(both.old, charts, current.Repository); oldErr != nil {
-		return old, current, both.old.relabelAll(oldErr)
-	}
-	if old.Clusters, oldErr = both.old.flags.choose(old.Repository.Clusters()); oldErr == nil {
-		err = nil
-	}
-	return old, current,
-		errors.Join(err, render.CheckOnly(both.current.flags.bundles, old.Repository, current.Repository))
-}
-
-func (both *sides) openOne(
-	s side, charts chartcache.Store, twin *render.Repository,
-) (*render.Repository, render.Options, error) {
-	s.flags.label = s.asCurrent
-	options, err := s.flags.options(s.dir)
-	if err != nil {
-		return nil, options, err
-	}
-	options.Name, options.Skip = both.name, append(options.Skip, both.skip...)
-	options.Label, options.Twin = s.asCurrent(s.dir), twin
-	if charts != nil {
-		options.Charts = charts
-	}
-	root, err := openDir(s.dir)
-	if err != nil {
-		return nil, options, err
-	}
-	both.opened = append(both.opened, root)
-	repo, err := render.Open(root.FS(), options)
-	return repo, options, err
 }
 
 func (both *sides) close() {

@@ -25,7 +25,7 @@ func (f *renderFlags) renderOnChanges(ctx context.Context, dir string, cluster *
 	defer stop()
 	context.AfterFunc(ctx, stop) // the first signal lets a render finish; a second one does not
 
-	sources := append(f.inputs(), dir)
+	sources := append(f.inputs(), dir) // those that the project file names are in dir
 	files := watch.Files{Sources: sources, Output: f.out, Log: fileBehind(stderr)}
 	trigger, log := watch.NewTrigger(), &lockedWriter{stream: stderr}
 	render := func() error { return renderOut(&f.repoFlags, dir, f.out, false, log) }

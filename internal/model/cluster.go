@@ -1,8 +1,10 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -17,11 +19,14 @@ const (
 	APIVersionsAnnotation = "strata.krm/api-versions"
 )
 
-const displayNameLabel = "management.cattle.io/cluster-display-name"
+// DisplayNameLabel holds the name that Rancher shows for a cluster.
+const DisplayNameLabel = "management.cattle.io/cluster-display-name"
 
 // Cluster is what is known of a cluster. The zero value has no name and no labels.
 type Cluster struct {
-	Name, Namespace     string
+	Name, Namespace string
+	// Estate is set if the project file has estates, in each of which a cluster may have this name.
+	Estate              string
 	Labels, Annotations map[string]string
 	Groups              []Group
 	// TemplateValues is the Cluster's spec.templateValues, or nil.
@@ -38,8 +43,10 @@ type Group struct {
 	Labels map[string]string
 }
 
-// String returns "namespace/name", or the name alone.
-func (c Cluster) String() string { return Qualified(c.Namespace, c.Name) }
+// String returns "estate/namespace/name", less the parts that it does not have.
+func (c Cluster) String() string {
+	return strings.TrimSuffix(Qualified(c.Estate, Qualified(c.Namespace, c.Name)), "/")
+}
 
 // Qualified returns "namespace/name", or the name alone.
 func Qualified(namespace, name string) string {
@@ -50,7 +57,7 @@ func Qualified(namespace, name string) string {
 }
 
 // DisplayName returns the name that Rancher shows for the cluster, or "".
-func (c Cluster) DisplayName() string { return c.Labels[displayNameLabel] }
+func (c Cluster) DisplayName() string { return c.Labels[DisplayNameLabel] }
 
 // KubeVersion returns the version of Kubernetes that the cluster's annotation gives, or "".
 func (c Cluster) KubeVersion() string { return strings.TrimSpace(c.Annotations[KubeVersionAnnotation]) }
@@ -71,13 +78,16 @@ func CheckAPIVersion(text string) error {
 	return nil
 }
 
-// FindCluster returns the one of clusters that has this name, namespace/name or display name.
+// FindCluster returns the one of clusters that has this name or display name. Its estate and its namespace
+// may stand before a name.
 func FindCluster(clusters []Cluster, name string) (Cluster, error) {
 	var named, displayed []Cluster
 	var known []string
 	for _, cluster := range clusters {
-		known = append(known, cluster.Name)
-		if name == cluster.Name || name == cluster.String() {
+		known = append(known, cmp.Or(cluster.Name, cluster.Estate))
+		if slices.Contains([]string{
+			cluster.Name, cluster.String(), Qualified(cluster.Namespace, cluster.Name), Qualified(cluster.Estate, cluster.Name),
+		}, name) {
 			named = append(named, cluster)
 		} else if name == cluster.DisplayName() {
 			displayed = append(displayed, cluster)

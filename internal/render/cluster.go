@@ -18,7 +18,6 @@ import (
 // clusterRun is the state of one cluster's render.
 type clusterRun struct {
 	group
-	repo *Repository
 	// settled is the last revision of the group's plan. The result has a bundle for each of its own.
 	settled source.Plan
 	result  Result
@@ -34,7 +33,7 @@ type clusterRun struct {
 	lookedUp sync.Map
 }
 
-func (r *Repository) newClusterRun(g group) *clusterRun { return &clusterRun{group: g, repo: r} }
+func (g group) newRun() *clusterRun { return &clusterRun{group: g, result: Result{Estate: g.repo}} }
 
 // render builds each bundle, and then runs Strata's later stages over all of them. After a
 // fault it runs those again without the bundles that had it, so that the others still render.
@@ -54,7 +53,7 @@ func (c *clusterRun) render() *Result {
 		}
 		finished, isOutdated := c.findOutdated(rest)
 		if isOutdated != nil && c.finished == nil {
-			second := c.repo.newClusterRun(c.group)
+			second := c.group.newRun()
 			second.finished, second.redraw = finished, c.redraw
 			return second.render()
 		}

@@ -13,6 +13,14 @@ import (
 // Fetch asks the cache for all that clusters take from elsewhere. With a cache that fetches, that downloads it.
 // A warning is for a bundle whose build has failed, and may not have come to all that it names.
 func (r *Repository) Fetch(clusters []model.Cluster) (warnings []finding.Finding, err error) {
+	for _, estate := range r.Estates() {
+		broken, fault := estate.fetchOwn(clusters)
+		warnings, err = finding.Split(finding.Join(finding.Errors(warnings), broken)), finding.Join(err, fault)
+	}
+	return warnings, err
+}
+
+func (r *Repository) fetchOwn(clusters []model.Cluster) (warnings, err error) {
 	groups := r.group(clusters)
 	var faults []error
 	asked := map[*source.Bundle]bool{}
@@ -25,13 +33,13 @@ func (r *Repository) Fetch(clusters []model.Cluster) (warnings []finding.Finding
 	}
 	for _, g := range groups {
 		download(g.plan)
-		r.hold(g)
+		g.hold()
 	}
 	settled, missing, broken := make([]source.Plan, len(groups)), make([]error, len(groups)), make([]error, len(groups))
 	parallel.Each(len(groups), func(i int) {
-		defer r.release(groups[i])
+		defer groups[i].release()
 		if plan := groups[i].plan; plan.Revise != nil || slices.ContainsFunc(plan.Bundles, r.namesMoreAsItBuilds) {
-			c := r.newClusterRun(groups[i])
+			c := groups[i].newRun()
 			c.settle()
 			settled[i] = c.settled
 			missing[i], broken[i] = c.faultsForFetch()
@@ -40,7 +48,7 @@ func (r *Repository) Fetch(clusters []model.Cluster) (warnings []finding.Finding
 	for _, plan := range settled {
 		download(plan)
 	}
-	return finding.Split(finding.Join(broken...)), finding.Join(append(faults, missing...)...)
+	return finding.Join(broken...), finding.Join(append(faults, missing...)...)
 }
 
 func (r *Repository) namesMoreAsItBuilds(b *source.Bundle) bool {

@@ -101,7 +101,7 @@ func (r *Repository) allBundles(clusters []model.Cluster) iter.Seq[*source.Bundl
 		for _, g := range r.group(clusters) {
 			plan := g.plan
 			if plan.Revise != nil {
-				c := r.newClusterRun(g)
+				c := g.newRun()
 				c.settle()
 				plan = c.settled
 			}

@@ -33,7 +33,7 @@ func forFunction(fsys fs.FS, options Options, config fn.Config, record *filters.
 	if err != nil {
 		return nil, err
 	}
-	c := r.newClusterRun(r.group(r.Clusters())[0])
+	c := r.group(r.Clusters())[0].newRun()
 	c.buildBundles()
 	items, err := dropDuplicates(c.withoutRemovalHooks(c.gather(record)), record)
 	if err = finding.Join(append(c.faults, err)...); err != nil {

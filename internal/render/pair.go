@@ -25,10 +25,7 @@ type Pair struct {
 }
 
 // side is the group that one version of a repository has for a Pair. It is nil if there is none.
-type side struct {
-	repo  *Repository
-	group group
-}
+type side struct{ group }
 
 // Pairs renders two versions of a repository, and hands each distinct Pair to done, as RenderAll does.
 // Old may be nil. If current is its Options.Twin, a bundle that has not changed is built once for both.
@@ -90,7 +87,7 @@ func sidesOf(repo *Repository, clusters []ClusterPair, pick func(ClusterPair) *m
 		}
 	}
 	for _, g := range repo.group(present) {
-		shared := &side{repo, g}
+		shared := &side{g}
 		for _, cluster := range g.clusters {
 			sides[places[cluster.String()]] = shared
 		}
@@ -100,13 +97,13 @@ func sidesOf(repo *Repository, clusters []ClusterPair, pick func(ClusterPair) *m
 
 func (s *side) hold() {
 	if s != nil {
-		s.repo.hold(s.group)
+		s.group.hold()
 	}
 }
 
 func (s *side) release() {
 	if s != nil {
-		s.repo.release(s.group)
+		s.group.release()
 	}
 }
 
@@ -114,7 +111,7 @@ func (s *side) render() *Result {
 	if s == nil {
 		return nil
 	}
-	return s.repo.newClusterRun(s.group).render()
+	return s.group.newRun().render()
 }
 
 // Again renders both sides a second time, in which the bundles with these IDs make up their random values anew.
@@ -131,10 +128,10 @@ func (s *side) again(first *Result, ids map[string]bool) *Result {
 	if s == nil {
 		return nil
 	}
-	second := s.repo.newClusterRun(s.group)
+	second := s.group.newRun()
 	second.redraw = ids
 	// A source may make values up too, as Fleet's templates can.
-	plan := s.repo.source.Discover(s.group.clusters[0])
+	plan := s.repo.discover(s.group.clusters[0])
 	isRedrawn := func(b Bundle) bool { return ids[b.ID] && b.isRandom() }
 	if !slices.Equal(plan.Bundles, s.group.plan.Bundles) {
 		second.plan = plan

@@ -14,9 +14,9 @@ import (
 // Render renders the repository for one cluster.
 func (r *Repository) Render(cluster model.Cluster) *Result {
 	g := r.group([]model.Cluster{cluster})[0]
-	r.hold(g)
-	defer r.release(g)
-	return r.newClusterRun(g).render()
+	g.hold()
+	defer g.release()
+	return g.newRun().render()
 }
 
 // RenderAll renders each distinct result once, on all cores, and hands it to
@@ -24,13 +24,13 @@ func (r *Repository) Render(cluster model.Cluster) *Result {
 func (r *Repository) RenderAll(clusters []model.Cluster, done func(*Result, []model.Cluster)) {
 	groups := r.group(clusters)
 	for _, g := range groups {
-		r.hold(g)
+		g.hold()
 	}
 	parallel.Each(len(groups), func(i int) {
 		g := groups[i]
-		defer r.release(g)
-		result := r.newClusterRun(g).render()
-		if !r.options.OwnRandomness || !slices.ContainsFunc(result.Bundles, Bundle.isRandom) {
+		defer g.release()
+		result := g.newRun().render()
+		if !g.repo.options.OwnRandomness || !slices.ContainsFunc(result.Bundles, Bundle.isRandom) {
 			done(result, g.clusters)
 			return
 		}
@@ -38,7 +38,7 @@ func (r *Repository) RenderAll(clusters []model.Cluster, done func(*Result, []mo
 		parallel.Each(len(g.clusters)-1, func(n int) {
 			alone := g
 			alone.clusters = g.clusters[n+1 : n+2]
-			done(r.newClusterRun(alone).render(), alone.clusters)
+			done(alone.newRun().render(), alone.clusters)
 		})
 	})
 }
@@ -47,6 +47,7 @@ func (b Bundle) isRandom() bool { return b.Helm.IsRandom() }
 
 // group is the clusters that serve the same APIs and get the very same bundles, and so the same result.
 type group struct {
+	repo     *Repository
 	clusters []model.Cluster
 	plan     source.Plan
 	// unfetched returns one fault for all the charts that the run lacks.
@@ -60,9 +61,9 @@ type groupKey struct {
 	bundles string
 }
 
-func (r *Repository) group(clusters []model.Cluster) (groups []group) {
+func (r *Repository) groupOwn(clusters []model.Cluster) (groups []group) {
 	plans := make([]source.Plan, len(clusters))
-	parallel.Each(len(clusters), func(i int) { plans[i] = r.source.Discover(clusters[i]) })
+	parallel.Each(len(clusters), func(i int) { plans[i] = r.discover(clusters[i]) })
 	unfetched := sync.OnceValue(func() error { return r.unfetchedCharts(groups) })
 
 	places, numbers := map[groupKey]int{}, map[*source.Bundle]uint64{}
@@ -77,7 +78,7 @@ func (r *Repository) group(clusters []model.Cluster) (groups []group) {
 		served := r.capabilitiesOf(cluster)
 		key := groupKey{served.KubeVersion, strings.Join(served.APIs, " "), served.APIs != nil, string(bundles)}
 		if _, known := places[key]; !known {
-			places[key], groups = len(groups), append(groups, group{plan: plans[i], unfetched: unfetched})
+			places[key], groups = len(groups), append(groups, group{repo: r, plan: plans[i], unfetched: unfetched})
 		}
 		groups[places[key]].clusters = append(groups[places[key]].clusters, cluster)
 	}
@@ -85,18 +86,18 @@ func (r *Repository) group(clusters []model.Cluster) (groups []group) {
 }
 
 // hold keeps the builds of a group's bundles until it is released.
-func (r *Repository) hold(g group) {
+func (g group) hold() {
 	for _, b := range g.plan.Bundles {
 		if b.Inputs != nil {
-			r.builder.Hold(b.Inputs)
+			g.repo.builder.Hold(b.Inputs)
 		}
 	}
 }
 
-func (r *Repository) release(g group) {
+func (g group) release() {
 	for _, b := range g.plan.Bundles {
 		if b.Inputs != nil {
-			r.builder.Release(b.Inputs)
+			g.repo.builder.Release(b.Inputs)
 		}
 	}
 }

@@ -34,6 +34,8 @@ type (
 type Options struct {
 	SourceOptions
 	BuildOptions
+	// Estate, if it is set, names this reading of the directory among others. See Join.
+	Estate string
 	// Label stands before the path of each file in messages.
 	Label string
 	// Skip lists paths in the repository that are no part of it, such as the inventory's file.
@@ -65,6 +67,8 @@ type Repository struct {
 	folder  *folder.Folder
 	source  source.Source
 	builder *build.Builder
+	// estates is set, and nothing else, if it is joined of several.
+	estates []*Repository
 }
 
 // Open finds the bundles in fsys and reads their settings. A fault of one bundle is left for its Result.
@@ -112,9 +116,6 @@ func readGiven(options Options) ([]*selection.Config, error) {
 	}
 	return given, errors.Join(faults...)
 }
-
-// Clusters returns at least one, which may have no name.
-func (r *Repository) Clusters() []model.Cluster { return r.source.Clusters() }
 
 // capabilitiesOf returns what charts are told of a cluster. Its annotations beat the options.
 // The APIs are nil unless one of them gives a list.

@@ -27,6 +27,8 @@ type Result struct {
 	Doubts []finding.Finding
 	// Err holds every fault. Bundles with no Err of their own are rendered all the same.
 	Err error
+	// Estate is what it is rendered from. It is nil for a stream.
+	Estate *Repository
 	// Folder has the files that it is rendered from. It is nil for a stream.
 	Folder *folder.Folder
 

@@ -32,6 +32,18 @@ func EachACluster(dirs []string) (named []Named) {
 	return named
 }
 
+// ClusterSegments returns the places of the segments that follow one such as overlays or clusters, or nil.
+func ClusterSegments(dir string) (places []int) {
+	holders := []string{"cluster", "clusters", "env", "environments", "envs", "overlay", "overlays", "sites", "stages"}
+	segments := strings.Split(dir, "/")
+	for i := len(segments) - 1; i > 0; i-- {
+		if places = slices.Insert(places, 0, i); slices.Contains(holders, segments[i-1]) {
+			return places
+		}
+	}
+	return nil
+}
+
 // GlobsFor returns globs that match just these directories. Where it can, it picks ones that will match their like.
 func (s *Scan) GlobsFor(dirs []Named) []string {
 	wanted, shapes := map[string]bool{}, map[string][]Named{}
@@ -44,7 +56,7 @@ func (s *Scan) GlobsFor(dirs []Named) []string {
 		alike := shapes[shape]
 		general := generalised(alike)
 		others, isUsable := s.othersAt(general, alike, wanted)
-		if isUsable {
+		if isUsable && (len(alike) > 1 || ClusterSegments(alike[0].Dir) != nil) {
 			globs, leftOut = append(globs, general), append(leftOut, others...)
 			continue
 		}

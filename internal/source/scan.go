@@ -66,7 +66,7 @@ func isPassedOver(entry *folder.Entry) bool {
 
 func (s *Scan) visit(dir *folder.Entry) {
 	if file := s.Folder.FirstFile(dir, kustomize.FileNames()...); file != nil {
-		s.addKustomization(dir.Path, append(s.documents(file, ""), nil)[0])
+		s.addKustomization(dir.Path, append(s.documents(file, ""), tree.Map())[0])
 	}
 	children, _ := s.Folder.Children(dir)
 	for _, child := range children {

@@ -13,6 +13,8 @@ import (
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/filters/managed"
 	"github.com/strata-krm/strata/fn"
+	"github.com/strata-krm/strata/internal/cli"
+	"github.com/strata-krm/strata/internal/project"
 	"github.com/strata-krm/strata/internal/testkit"
 )
 
@@ -72,7 +74,41 @@ func generate(t *testing.T) *jsonschema.Schema {
 	for _, name := range []string{"metadata", "spec", "status"} {
 		root.Properties.Set(name, &jsonschema.Schema{Type: "object"})
 	}
-	return root
+	either := &jsonschema.Schema{Version: root.Version, Title: root.Title, Type: "object", Then: root}
+	root.Version, root.Title = "", ""
+	either.If = &jsonschema.Schema{AnyOf: []*jsonschema.Schema{{Required: []string{"apiVersion"}}, {Required: []string{"kind"}}}}
+	either.Else = projectFile(reflector.Reflect(filters.Acceptance{}))
+	return either
+}
+
+func projectFile(acceptance *jsonschema.Schema) *jsonschema.Schema {
+	acceptance.Version = ""
+	layer := func(widest project.Scope) *jsonschema.Schema {
+		s := &jsonschema.Schema{Type: "object", Properties: jsonschema.NewProperties(), AdditionalProperties: jsonschema.FalseSchema}
+		for _, key := range cli.ProjectKeys() {
+			value := &jsonschema.Schema{Type: "string"}
+			if key.Name == project.AcceptKey {
+				value = &jsonschema.Schema{AnyOf: []*jsonschema.Schema{value, acceptance}}
+			}
+			if key.IsList {
+				value = &jsonschema.Schema{AnyOf: []*jsonschema.Schema{{Type: "array", Items: value}, value}}
+			} else if key.IsBool {
+				value.Type = "boolean"
+			}
+			value.Description = strings.ReplaceAll(strings.TrimSuffix(key.Usage, "; may be repeated"), "`", "")
+			if key.Scope <= widest {
+				s.Properties.Set(key.Name, value)
+			}
+		}
+		return s
+	}
+	file, estate := layer(project.WholeRun), layer(project.Anywhere)
+	estate.Required = []string{project.NameKey}
+	estate.Properties.Set(project.NameKey, &jsonschema.Schema{Type: "string", Description: "the estate's name"})
+	file.Properties.Set(project.EstatesKey, &jsonschema.Schema{
+		Type: "array", Items: estate, Description: "several runs with one report; each adds to the keys at the top",
+	})
+	return file
 }
 
 func TestTheSchemaIsThatOfTheTypes(t *testing.T) {

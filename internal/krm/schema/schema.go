@@ -7,5 +7,5 @@ import _ "embed"
 //go:embed schema.json
 var text string
 
-// JSON returns the schema of a Strata or a ManagedResource document.
+// JSON returns the schema of a Strata or a ManagedResource document, or of a project file.
 func JSON() string { return text }

@@ -25,7 +25,7 @@ type Line struct {
 }
 
 type task struct {
-	name  string
+	name  func() string
 	start time.Time
 }
 
@@ -41,7 +41,10 @@ func New(out io.Writer) *Line {
 }
 
 // Start shows a task and its seconds until end is called. Of several, the line names the oldest.
-func (l *Line) Start(name string) (end func()) {
+func (l *Line) Start(name string) (end func()) { return l.Follow(func() string { return name }) }
+
+// Follow is Start for a task whose name changes. Name is called from other goroutines.
+func (l *Line) Follow(name func() string) (end func()) {
 	started, ended := &task{name, time.Now()}, make(chan struct{})
 	l.redraw(func() { l.tasks = append(l.tasks, started) })
 	go func() {
@@ -82,5 +85,5 @@ func (l *Line) redraw(change func()) {
 		end += fmt.Sprintf(", and %d more", len(l.tasks)-1)
 	}
 	// A line that wraps could not be wiped.
-	fmt.Fprintf(l.out, "%.*s%s", max(l.width-len(end)-1, 0), l.tasks[0].name, end)
+	fmt.Fprintf(l.out, "%.*s%s", max(l.width-len(end)-1, 0), l.tasks[0].name(), end)
 }

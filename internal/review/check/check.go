@@ -3,6 +3,7 @@
 package check
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -23,10 +24,31 @@ import (
 type Options = rules.Options
 
 // Checker runs the rules. It is safe for concurrent use.
-type Checker struct{ *rules.Checker }
+type Checker struct {
+	*rules.Checker
+	// own has the checker of each estate that has other options.
+	own map[*render.Repository]*rules.Checker
+}
 
 // New returns a Checker. Nothing is prepared before it is needed.
-func New(options Options) *Checker { return &Checker{rules.NewChecker(options)} }
+func New(options Options) *Checker {
+	return &Checker{rules.NewChecker(options), map[*render.Repository]*rules.Checker{}}
+}
+
+// Delegate lets another checker judge the results of an estate. Call it before the first is judged.
+func (c *Checker) Delegate(estate *render.Repository, to *Checker) { c.own[estate] = to.Checker }
+
+// JudgeAlike gives an estate the checker of another.
+func (c *Checker) JudgeAlike(estate, other *render.Repository) { c.own[estate] = c.own[other] }
+
+func (c *Checker) of(result *render.Result) *rules.Checker {
+	return cmp.Or(c.own[result.Estate], c.Checker)
+}
+
+// Inspect prepares the rules' view of what a cluster gets.
+func (c *Checker) Inspect(result *render.Result, cluster model.Cluster) *rules.Inspection {
+	return c.of(result).Inspect(result, cluster)
+}
 
 // AfterStages judges what Strata's own changes did to items. It adds warnings to
 // record, and returns what must be refused. If whole is set, it checks all of items instead, as spec.check asks.

@@ -44,9 +44,11 @@ type uncheckedKind struct {
 	clusters  map[string]bool
 }
 
+// Prepare starts to load the API server's code, which can go on while the input is read.
+func Prepare() { go validate.Prepare() }
+
 // NewSurvey returns a Survey that has seen no cluster. Without a set of nodes, it does not ask which of them get a pod.
 func (c *Checker) NewSurvey(set *nodes.Set) *Survey {
-	go validate.Prepare() // while the input is read
 	return &Survey{
 		checker: c, nodes: set, findings: finding.Fold{ByCause: true},
 		notes: finding.Fold{ByCause: true}, accepted: finding.Fold{ByCause: true},
@@ -59,7 +61,7 @@ func (c *Checker) NewSurvey(set *nodes.Set) *Survey {
 func (s *Survey) Add(result *render.Result, clusters []model.Cluster) {
 	alike := map[string][]model.Cluster{}
 	for _, cluster := range clusters {
-		server := s.checker.ServerOf(cluster)
+		server := s.checker.of(result).ServerOf(cluster)
 		alike[server] = append(alike[server], cluster)
 	}
 	for _, clusters := range alike {
@@ -121,7 +123,7 @@ func (s *Survey) gather(found finding.Finding, accepted bool, clusters []string)
 // namesOf returns the names of the clusters that have one.
 func namesOf(clusters []model.Cluster) (names []string) {
 	for _, cluster := range clusters {
-		if cluster.Name != "" {
+		if cluster.String() != "" {
 			names = append(names, cluster.String())
 		}
 	}

@@ -16,7 +16,7 @@ import (
 )
 
 // Kind describes the source.
-func Kind() source.Kind { return source.Kind{Open: open} }
+func Kind() source.Kind { return source.Kind{Tool: "Fleet", Open: open, Detect: detect} }
 
 // repository is a directory of bundles. Each file is read once, when it is first needed.
 type repository struct {

@@ -19,7 +19,7 @@ const flag = "kustomize"
 // Kind describes the source.
 func Kind() source.Kind {
 	return source.Kind{
-		Flag: flag, Open: open,
+		Tool: "kustomize", Flag: flag, Open: open, Detect: detect,
 		Usage: "build the directories that match `GLOB`, each for the cluster that its " + source.Capture +
 			" segments or else its last one name; !GLOB leaves out",
 	}

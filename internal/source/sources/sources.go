@@ -27,3 +27,28 @@ func Open(repo source.Repository) (source.Source, error) {
 	}
 	return kinds[len(kinds)-1].Open(repo)
 }
+
+// Estate is a guess, with the kind that has made it.
+type Estate struct {
+	Kind source.Kind
+	source.Guess
+}
+
+// Detect returns the estates that a repository seems to have. Kustomizations count only where no deployer is found,
+// which would say what is done with them.
+func Detect(scan *source.Scan) (estates []Estate) {
+	var fallback []Estate
+	for _, kind := range Kinds() {
+		list := &estates
+		if kind.Flag == kustomize.Kind().Flag {
+			list = &fallback
+		}
+		for _, guess := range kind.Detect(scan) {
+			*list = append(*list, Estate{kind, guess})
+		}
+	}
+	if len(estates) == 0 {
+		return fallback
+	}
+	return estates
+}

@@ -44,14 +44,14 @@ type Changes struct {
 func (c Changes) Count() int { return len(c.Added) + len(c.Changed) + len(c.Removed) }
 
 // Owner returns the directory of a cluster. It refuses a name that is not one part of a path.
-func Owner(namespace, name string) (string, error) {
-	for _, part := range []string{namespace, name} {
+func Owner(parts ...string) (string, error) {
+	for _, part := range parts {
 		if part != "" && (part[0] == '.' || strings.ContainsAny(part, `/\:`) || !filepath.IsLocal(part) ||
 			strings.ContainsFunc(part, isControl)) {
 			return "", fmt.Errorf("%q cannot be the name of a directory", part)
 		}
 	}
-	return path.Join(".", namespace, name), nil
+	return path.Join(".", path.Join(parts...)), nil
 }
 
 func isControl(r rune) bool { return r < ' ' }

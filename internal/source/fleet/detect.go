@@ -1,0 +1,141 @@
+package fleet
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/strata-krm/strata/internal/build/kustomize"
+	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/krm/fleetapi"
+	"github.com/strata-krm/strata/internal/source"
+	"github.com/strata-krm/strata/internal/sys/folder"
+	"github.com/strata-krm/strata/internal/yaml/tree"
+	"github.com/strata-krm/strata/internal/yaml/yamlio"
+)
+
+// detect finds the Clusters and GitRepos of each Rancher server, and guesses the Clusters where there are none.
+func detect(scan *source.Scan) (guesses []source.Guess) {
+	configs := scan.Holding("fleet.yaml", "fleet.yml")
+	objects := slices.DeleteFunc(scan.Find("fleet.cattle.io"), func(o source.Found) bool {
+		return !slices.Contains([]string{"Cluster", "ClusterGroup", "GitRepo"}, o.ID.Kind) || isForElsewhere(scan, o)
+	})
+	if len(configs)+len(objects) == 0 {
+		return nil
+	}
+	hints := hintsIn(scan, configs)
+	servers := serversOf(objects)
+	for _, named := range source.EachACluster(slices.Sorted(maps.Keys(servers))) {
+		own := servers[named.Dir]
+		guess := source.Guess{Name: strings.Join(strings.Split(named.Dir, "/")[named.Captures[0]:], "-")}
+		var reader fleetapi.InventoryReader
+		for _, o := range own {
+			_ = reader.Add(o.Path, []*yaml.Node{o.Item.YNode()}) // a run reports the faults
+		}
+		inventory := reader.Inventory()
+		if len(inventory.Clusters) == 0 {
+			guess.Starter = hints.Starter(inventory)
+		}
+		if guess.Starter != "" {
+			guess.Notes = []string{"the repository has no Clusters, so those in .strata-clusters/ are guessed from the names " +
+				"and labels that its targets use; `kubectl get clusters.fleet.cattle.io -A -o yaml` prints the real ones"}
+		}
+		if guess.Starter != "" || len(inventory.Clusters) > 0 {
+			guess.Clusters = pathsOf(scan, own)
+		}
+		guesses = append(guesses, guess)
+	}
+	return guesses
+}
+
+// isForElsewhere reports whether an object is a GitRepo of another repository, none of whose paths is here.
+func isForElsewhere(scan *source.Scan, o source.Found) bool {
+	spec := tree.Get(o.Item.YNode(), "spec")
+	if o.ID.Kind != "GitRepo" || scan.IsThis(tree.Text(spec, "repo")) {
+		return false
+	}
+	paths := slices.Clone(tree.Items(spec, "paths"))
+	for _, bundle := range tree.Items(spec, "bundles") {
+		paths = append(paths, tree.Get(bundle, "base"))
+	}
+	return len(paths) > 0 && !slices.ContainsFunc(paths, func(glob *yaml.Node) bool {
+		dirs, _, _ := scan.Folder.Glob(tree.Text(glob))
+		return len(dirs) > 0
+	})
+}
+
+// serversOf takes each directory for a Rancher server if two objects of one name differ, and else all for one.
+// It leaves out a directory whose objects a larger one has too.
+func serversOf(objects []source.Found) map[string][]source.Found {
+	isSame := func(a, b source.Found) bool { return a.ID == b.ID && tree.Equal(a.Item.YNode(), b.Item.YNode()) }
+	// The GitRepo that a server is first given is often not quite the one by which it then deploys itself.
+	isAlike := func(a, b source.Found) bool {
+		paths := tree.Get(a.Item.YNode(), "spec", "paths")
+		return isSame(a, b) || a.ID == b.ID && len(tree.Items(paths)) > 0 &&
+			tree.JSON(paths) == tree.JSON(cmp.Or(tree.Get(b.Item.YNode(), "spec", "paths"), tree.Map()))
+	}
+	first, byDir, differs := map[finding.ID]source.Found{}, map[string][]source.Found{}, false
+	for _, o := range objects {
+		earlier, isRepeated := first[o.ID]
+		first[o.ID], differs = o, differs || isRepeated && !isSame(earlier, o)
+		byDir[path.Dir(o.Path)] = append(byDir[path.Dir(o.Path)], o)
+	}
+	if !differs {
+		return map[string][]source.Found{"fleet": objects}
+	}
+	for _, dir := range slices.Backward(slices.Sorted(maps.Keys(byDir))) {
+		for other, theirs := range byDir {
+			isLacking := func(o source.Found) bool {
+				return !slices.ContainsFunc(theirs, func(same source.Found) bool {
+					return isSame(o, same) || len(theirs) > len(byDir[dir]) && isAlike(o, same)
+				})
+			}
+			if other != dir && !slices.ContainsFunc(byDir[dir], isLacking) {
+				delete(byDir, dir)
+			}
+		}
+	}
+	return byDir
+}
+
+// pathsOf returns the files of objects, or their directory where that holds nothing else, so that new ones count.
+func pathsOf(scan *source.Scan, objects []source.Found) (paths []string) {
+	files := map[string]bool{}
+	for _, o := range objects {
+		files[o.Path] = true
+	}
+	isOther := func(entry *folder.Entry) bool {
+		name := entry.Name()
+		return !files[entry.Path] && (entry.IsDir || fleetapi.MayHoldManifests(name)) &&
+			!fleetapi.IsConfigFile(name) && !slices.Contains(kustomize.FileNames(), name)
+	}
+	for file := range files {
+		if siblings, _ := scan.Folder.Children(scan.Folder.Find(path.Dir(file))); !slices.ContainsFunc(siblings, isOther) {
+			file = path.Dir(file)
+		}
+		paths = append(paths, file)
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+// hintsIn reads each fleet.yaml, and the files beside it that may hold its values.
+func hintsIn(scan *source.Scan, configs []*folder.Entry) (hints fleetapi.Hints) {
+	for _, config := range configs {
+		text, _ := scan.Folder.Read(config)
+		document, _ := fleetapi.Document(new(yamlio.Budget), text)
+		hints.AddConfig(document)
+		tree.Walk(cmp.Or(document, tree.Map()), func(n *yaml.Node) {
+			if file := scan.Folder.Find(path.Join(path.Dir(config.Path), n.Value)); file != nil && !file.IsDir {
+				values, _ := scan.Folder.Read(file)
+				hints.AddTemplate(values)
+			}
+		})
+		hints.AddTemplate(text)
+	}
+	return hints
+}

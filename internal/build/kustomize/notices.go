@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"log"
 	"regexp"
+	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/api/types"
@@ -25,6 +26,9 @@ func (d *disk) listenForNotices() (stop func()) {
 	return func() {
 		log.SetOutput(logWriter)
 		for _, notice := range loggedNotice.FindAllString(logged.String(), -1) {
+			if cause, list, isList := strings.Cut(notice, ": "); isList { // kustomize lists the vars in no set order
+				notice = cause + ": " + strings.Join(slices.Sorted(strings.SplitSeq(list, ",")), ",")
+			}
 			d.notice(d.sourceOf(d.Kustomization), notice)
 		}
 	}

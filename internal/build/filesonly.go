@@ -7,7 +7,8 @@ import (
 	"github.com/strata-krm/strata/internal/build/chartcache"
 )
 
-// filesOnly is what Fleet's kustomize can take from elsewhere. It sees only files in memory, and so not what git clones.
+// filesOnly is what Fleet's kustomize can take from elsewhere.
+// It sees only files in memory, and so not what git clones.
 type filesOnly struct{ sources chartcache.Sources }
 
 func (f filesOnly) Files(source chartcache.Source, orElse ...chartcache.Source) (chartcache.Tree, error) {

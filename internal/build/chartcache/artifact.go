@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -24,7 +23,8 @@ import (
 	"oras.land/oras-go/v2/registry/remote/credentials"
 )
 
-// fromArtifact packs the files of an artifact's layer. It asks for the digest that entry has resolved, or else sets that.
+// fromArtifact packs the files of an artifact's layer.
+// It asks for the digest that entry has resolved, or else sets that.
 func (d *downloader) fromArtifact(entry *LockedSource, into *packer) error {
 	ref := Reference{Chart: entry.OCI}
 	if m, found := d.options.Mirrors.of(ref); found && m.isLocal() {
@@ -94,7 +94,8 @@ func (d *downloader) repositoryAt(address string) (*remote.Repository, error) {
 	}
 	credential := credentials.Credential(store)
 	if l.password != "" {
-		credential = auth.StaticCredential(repository.Reference.Registry, auth.Credential{Username: l.username, Password: l.password})
+		own := auth.Credential{Username: l.username, Password: l.password}
+		credential = auth.StaticCredential(repository.Reference.Registry, own)
 	} else if docker, err := credentials.NewStoreFromDocker(credentials.StoreOptions{}); err == nil {
 		credential = credentials.Credential(credentials.NewStoreWithFallbacks(store, docker))
 	}
@@ -110,12 +111,12 @@ func (m mirror) readArtifact(entry *LockedSource, into *packer) error {
 	if err != nil {
 		return err
 	}
-	_, chartErr := os.Stat(filepath.Join(dir, "Chart.yaml"))
-	if info, err := os.Stat(dir); err == nil && info.IsDir() && chartErr != nil && versionsIn(dir, path.Base(entry.OCI)) == nil {
+	if info, err := os.Stat(dir); err == nil && info.IsDir() && versionsIn(dir, path.Base(entry.OCI)) == nil {
 		entry.Resolved = ""
 		return into.addDir(os.DirFS(dir))
 	}
-	got, err := m.read(Reference{Chart: entry.OCI, Version: cmp.Or(entry.Semver, strings.TrimPrefix(entry.Ref, "latest"))})
+	version := cmp.Or(entry.Semver, strings.TrimPrefix(entry.Ref, "latest"))
+	got, err := m.read(Reference{Chart: entry.OCI, Version: version})
 	if err != nil {
 		return err
 	}

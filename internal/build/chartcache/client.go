@@ -63,7 +63,8 @@ func (l login) client() (*http.Client, error) {
 	}
 	// Some servers call an archive gzip-encoded, and it must not be unpacked on the way.
 	transport := &http.Transport{
-		Proxy: http.ProxyFromEnvironment, DialContext: dialer(l.patience), TLSClientConfig: config, DisableCompression: true,
+		Proxy: http.ProxyFromEnvironment, DialContext: dialer(l.patience),
+		TLSClientConfig: config, DisableCompression: true,
 	}
 	retrying := &retryablehttp.Client{
 		// The outer client follows redirects, so that each hop is asked anew whether it gets a password.

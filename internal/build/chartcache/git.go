@@ -38,26 +38,27 @@ func (d *downloader) fromGit(entry *LockedSource, into *packer, dir string, dept
 		}
 		return errors.Join(err, remote.Archive(entry.Resolved, func(r io.Reader) error { return into.addTar(dir, r) }))
 	})
+	if err != nil {
+		return err
+	}
+	if len(modules) > 0 && depth == maxModuleDepth {
+		return fmt.Errorf("submodules nest past the limit of %d", maxModuleDepth)
+	}
 	for _, module := range modules {
-		if err == nil && depth == maxModuleDepth {
-			return fmt.Errorf("submodules nest past the limit of %d", maxModuleDepth)
-		}
-		if err != nil {
-			break
-		}
-		inner := LockedSource{Source: Source{Git: moduleAddress(entry.Git, module.URL), Ref: module.Commit, Submodules: true}}
-		if err = d.fromGit(&inner, into, path.Join(dir, module.Path), depth+1); err != nil {
-			err = fmt.Errorf("its submodule %s, %s: %w", module.Path, inner.Source, err)
+		address := moduleAddress(entry.Git, module.URL)
+		inner := LockedSource{Source: Source{Git: address, Ref: module.Commit, Submodules: true}}
+		if err := d.fromGit(&inner, into, path.Join(dir, module.Path), depth+1); err != nil {
+			return fmt.Errorf("its submodule %s, %s: %w", module.Path, inner.Source, err)
 		}
 	}
-	return err
+	return nil
 }
 
 func fetchCommit(remote *gitrev.Remote, entry *LockedSource) (err error) {
-	if entry.Resolved != "" {
+	if entry.Resolved != "" { // if that fails, the ref tells whether the commit is gone, or the server
 		if _, err := remote.Fetch(entry.Resolved); err == nil {
 			return nil
-		} // the ref tells whether the commit is gone, or the server
+		}
 	}
 	ref := cmp.Or(entry.Ref, "HEAD")
 	if entry.Semver != "" {
@@ -81,7 +82,8 @@ func (s Source) highest(tags []string, err error) (string, error) {
 	var bestTag string
 	for _, tag := range tags {
 		version, err := semver.NewVersion(strings.ReplaceAll(tag, "_", "+")) // a registry's tag cannot hold +
-		isWhole := strings.Count(tag, ".") >= 2                              // v1 and v1.2 move, and Flux passes over them
+		// v1 and v1.2 move, and Flux passes over them.
+		isWhole := strings.Count(tag, ".") >= 2
 		if err == nil && isWhole && filter.MatchString(tag) && constraint.Check(version) &&
 			(best == nil || cmp.Or(version.Compare(best), strings.Compare(tag, bestTag)) > 0) {
 			best, bestTag = version, tag

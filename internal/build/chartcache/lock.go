@@ -26,7 +26,8 @@ func (c *Cache) parseLock(data []byte, source filters.Source) error {
 	faults := []error{err}
 	checkDigest := func(text string, line int) {
 		if !digest.MatchString(text) {
-			faults = append(faults, source.At(line).Messagef(filters.ID{}, "digest", "must be sha256: and 64 hex digits"))
+			at := source.At(line)
+			faults = append(faults, at.Messagef(filters.ID{}, "digest", "must be sha256: and 64 hex digits"))
 		}
 	}
 	for _, document := range documents {
@@ -67,8 +68,9 @@ func (c *Cache) lockText() ([]byte, error) {
 		}
 		sources.Content = append(sources.Content, fields)
 	}
+	byText := func(a, b *yaml.Node) int { return cmp.Compare(a.Value, b.Value) }
 	slices.SortFunc(sources.Content, func(a, b *yaml.Node) int {
-		return slices.CompareFunc(a.Content, b.Content, func(a, b *yaml.Node) int { return cmp.Compare(a.Value, b.Value) })
+		return slices.CompareFunc(a.Content, b.Content, byText)
 	})
 	tree.Set(lock, "charts", charts)
 	if len(sources.Content) > 0 {

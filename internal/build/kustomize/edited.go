@@ -75,7 +75,8 @@ func (e *Edited) Set(field string, value *yaml.Node, source filters.Source) {
 	}
 }
 
-// Append adds nodes of the text at source to a list, such as patches. A field that is no list stays, and fails the build.
+// Append adds nodes of the text at source to a list, such as patches.
+// A field that is no list stays, and fails the build.
 func (e *Edited) Append(field string, elements []*yaml.Node, source filters.Source) {
 	for _, element := range elements {
 		if tree.IsNull(tree.Get(e.Document, field)) {

@@ -79,11 +79,12 @@ func (d *disk) takeCharts(name string, kustomization *yaml.Node, namespace strin
 		tree.Delete(kustomization, key.Value)
 	}
 	d.addResources(kustomization) // kustomize refuses a kustomization with no field
-	nodes := slices.Concat(tree.Items(fieldOf(taken, "helmCharts")), tree.Items(fieldOf(taken, "helmChartInflationGenerator")))
+	nodes := slices.Concat(tree.Items(fieldOf(taken, "helmCharts")), tree.Items(fieldOf(taken, helmGenerator)))
 	for i, chart := range decoded.HelmCharts {
 		entry := chartEntry{
 			HelmGlobals: *cmp.Or(decoded.HelmGlobals, &types.HelmGlobals{}), HelmChart: chart,
-			chartFile: chartFile{configuredIn: path.Base(name)}, node: taken, source: d.sourceOf(name), dir: path.Dir(name),
+			chartFile: chartFile{configuredIn: path.Base(name)},
+			node:      taken, source: d.sourceOf(name), dir: path.Dir(name),
 		}
 		if entry.Namespace = cmp.Or(entry.Namespace, namespace); i < len(nodes) {
 			entry.node = nodes[i]
@@ -104,7 +105,8 @@ func chartsAmong(documents []*yaml.Node, source filters.Source, dir, file string
 		if !isHelmGenerator(config) {
 			continue
 		}
-		entry := chartEntry{chartFile: chartFile{file, manifest.Name(config)}, node: config.YNode(), source: source, dir: dir}
+		entry := chartEntry{node: config.YNode(), source: source, dir: dir}
+		entry.chartFile = chartFile{file, manifest.Name(config)}
 		text, err := yamlio.Encode(entry.node)
 		if err = cmp.Or(err, kubeyaml.Unmarshal(text, &entry)); err != nil {
 			return nil, source.At(entry.node.Line).Locate(filters.IDOf(config), err)

@@ -67,7 +67,7 @@ func (d *disk) valuesIn(entry chartEntry, target string, kind values.Kind) (laye
 	}
 	switch {
 	case len(documents) > 1:
-		err = tree.Errorf(documents[1], "", "this is a second document, and kustomize may read only the first; join them")
+		err = refuseSecond(documents[1])
 	case len(documents) == 1 && !tree.IsMap(documents[0]):
 		err = tree.Errorf(documents[0], "", "values must be a map")
 	case len(documents) == 1:
@@ -110,5 +110,6 @@ func (c HelmChart) Values(own *yaml.Node) (values.Map, []values.Layer, error) {
 	for _, layer := range c.additional {
 		given = values.Merge(given, values.Decode(layer.Node))
 	}
-	return given, slices.DeleteFunc(append(layers, c.additional...), func(l values.Layer) bool { return l.Node == nil }), nil
+	isEmpty := func(layer values.Layer) bool { return layer.Node == nil }
+	return given, slices.DeleteFunc(append(layers, c.additional...), isEmpty), nil
 }

@@ -12,6 +12,7 @@ import (
 
 	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/krusty"
+	"sigs.k8s.io/kustomize/api/resmap"
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -103,11 +104,15 @@ func (d *disk) run() (Output, error) {
 		d.root = filepath.ToSlash(d.relay.root)
 	}
 	d.enter()
-	documents, err := d.build(path.Dir(d.Kustomization))
+	resources, err := d.build(path.Dir(d.Kustomization))
 	if d.relay != nil {
 		d.relay.close()
 	}
 	d.leave()
+	var documents []*yaml.Node
+	if err == nil {
+		documents, err = asPrinted(resources)
+	}
 	output := Output{Record: d.trace.record, Used: d.used, Configs: d.configs}
 	if err != nil {
 		err = source.Messagef(filters.ID{}, "", "%s", d.explain(err))
@@ -123,12 +128,15 @@ func (d *disk) run() (Output, error) {
 	return output, err
 }
 
-func (d *disk) build(dir string) (documents []*yaml.Node, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("it failed on this input: %v", cause)
-		}
-	}()
+// refusePanic, when it is deferred, makes an error of a panic of kustomize's.
+func refusePanic(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("it failed on this input: %v", cause)
+	}
+}
+
+func (d *disk) build(dir string) (_ resmap.ResMap, err error) {
+	defer refusePanic(&err)
 	options := krusty.MakeDefaultOptions()
 	options.Reorder = krusty.ReorderOptionUnspecified // the order that `kustomize build` prints
 	if d.Unrestricted {
@@ -138,10 +146,12 @@ func (d *disk) build(dir string) (documents []*yaml.Node, err error) {
 		options.PluginConfig.PluginRestrictions = types.PluginRestrictionsNone
 		options.PluginConfig.FnpLoadingOptions.EnableExec = true
 	}
-	resources, err := krusty.MakeKustomizer(options).Run(d, path.Join(d.root, dir))
-	if err != nil {
-		return nil, err
-	}
+	return krusty.MakeKustomizer(options).Run(d, path.Join(d.root, dir))
+}
+
+// asPrinted returns resources as `kustomize build` prints them. That is a fifth of a build, and needs no globals.
+func asPrinted(resources resmap.ResMap) (_ []*yaml.Node, err error) {
+	defer refusePanic(&err)
 	text, err := resources.AsYaml()
 	if err != nil {
 		return nil, err

@@ -109,6 +109,8 @@ func TestWithoutRestrictionEveryFileIsStillVetted(t *testing.T) {
 		"apps/run.yaml":           "{apiVersion: example.com/v1, kind: Run, metadata: {name: run}}",
 		"prod/kustomization.yaml": "resources: [../link/web.yaml]",
 		"run/kustomization.yaml":  "transformers: [../link/run.yaml]",
+		"as/kustomization.yaml":   "{openapi: {path: ../json/kustomization.yaml}, resources: [../json]}",
+		"json/kustomization.yaml": `{"transformers": ["../apps/run.yaml"]}`,
 		"out/kustomization.yaml":  "resources: [../../web.yaml]",
 	})
 	request := kustomize.Request{Files: files, Kustomization: "prod/kustomization.yaml"}
@@ -116,7 +118,8 @@ func TestWithoutRestrictionEveryFileIsStillVetted(t *testing.T) {
 	testkit.Refused(t, err, "prod/kustomization.yaml:1", "--load-restrictor")
 	request.Unrestricted = true
 	testkit.Same(t, placesOf(t, request), "Deployment/web repo/apps/web.yaml:1\n")
-	for dir, cause := range map[string]string{"run": "is a plugin of example.com/v1", "out": "is outside repo"} {
+	const plugin = "is a plugin of example.com/v1"
+	for dir, cause := range map[string]string{"run": plugin, "as": plugin, "out": "is outside repo"} {
 		request.Kustomization = dir + "/kustomization.yaml"
 		_, err = kustomize.Build(request)
 		testkit.Refused(t, err, cause)

@@ -14,12 +14,12 @@ import (
 func (d *disk) restoreOrigins(document *yaml.Node) {
 	annotations := tree.Get(document, "metadata", "annotations")
 	var origin resource.Origin
-	if n := tree.Get(annotations, "config.kubernetes.io/origin"); n != nil && yaml.Unmarshal([]byte(n.Value), &origin) == nil &&
-		d.restoreOrigin(&origin) {
+	n := tree.Get(annotations, "config.kubernetes.io/origin")
+	if n != nil && yaml.Unmarshal([]byte(n.Value), &origin) == nil && d.restoreOrigin(&origin) {
 		n.Value, _ = origin.String() // it holds only text
 	}
 	var transformations resource.Transformations
-	n := tree.Get(annotations, "alpha.config.kubernetes.io/transformations")
+	n = tree.Get(annotations, "alpha.config.kubernetes.io/transformations")
 	if n != nil && yaml.Unmarshal([]byte(n.Value), &transformations) == nil {
 		for _, origin := range transformations {
 			if origin != nil && d.restoreOrigin(origin) {

@@ -88,7 +88,11 @@ func (d *disk) buildPlugins(entry *yaml.Node, dir string) ([]*yaml.Node, error) 
 	}
 	d.checking[dir] = true
 	defer delete(d.checking, dir)
-	documents, err := d.build(dir)
+	var documents []*yaml.Node
+	configs, err := d.build(dir)
+	if err == nil {
+		documents, err = asPrinted(configs)
+	}
 	if err != nil {
 		return nil, cmp.Or(d.fault, error(tree.Errorf(entry, "", "%s", d.explain(err))))
 	}

@@ -17,14 +17,16 @@ import (
 
 var (
 	// gitAddress leaves out paths, git's helper::address, and a user or a host that ssh would take for an option.
-	gitAddress = regexp.MustCompile(`^((https?|ssh|git)://(\w[^\s/@]*@)?[\w\[][^\s/@]*(/\S*)?|\w[\w.-]*@\w[\w.-]*:[^\s:-]\S*)$`)
+	gitAddress = regexp.MustCompile(`^((https?|ssh|git)://(\w[^\s/@]*@)?[\w\[][^\s/@]*(/\S*)?` +
+		`|\w[\w.-]*@\w[\w.-]*:[^\s:-]\S*)$`)
 	// refName leaves out options, and the signs that make a refspec.
 	refName  = regexp.MustCompile(`^[^-+[:cntrl:] :*?\[\\~^][^[:cntrl:] :*?\[\\~^]*$`)
 	commitID = regexp.MustCompile(`^[0-9a-fA-F]{7,64}$`)
 )
 
 // ErrAddress refuses text of which IsAddress does not hold.
-var ErrAddress = errors.New("a repository's address must be USER@HOST:PATH, or start with https://, http://, ssh:// or git://")
+var ErrAddress = errors.New(
+	"a repository's address must be USER@HOST:PATH, or start with https://, http://, ssh:// or git://")
 
 // IsAddress reports whether text names a repository on a server, so that it is safe to take from a user's files.
 func IsAddress(text string) bool { return gitAddress.MatchString(text) }
@@ -55,8 +57,10 @@ func WithRemote(ctx context.Context, location string, patience time.Duration, us
 			return err
 		}
 		info := filepath.Join(dir, ".git", "info")
-		err := errors.Join(os.MkdirAll(info, 0o700), os.WriteFile(filepath.Join(info, "attributes"), []byte(asCommitted), 0o600))
-		if err != nil {
+		if err := os.MkdirAll(info, 0o700); err != nil {
+			return err
+		}
+		if err := os.WriteFile(filepath.Join(info, "attributes"), []byte(asCommitted), 0o600); err != nil {
 			return err
 		}
 		return use(r)
@@ -96,7 +100,8 @@ func (r *Remote) Fetch(ref string) (string, error) {
 	_, err := r.git(append(fetch, "--depth=1", "--", r.location, ref)...)
 	if err != nil && commitID.MatchString(ref) { // no server knows a short name, and some give only the tips of refs
 		fetched = ref
-		_, err = r.git(append(fetch, "--", r.location, "refs/heads/*:refs/remotes/origin/*", "refs/tags/*:refs/tags/*")...)
+		_, err = r.git(append(fetch, "--", r.location,
+			"refs/heads/*:refs/remotes/origin/*", "refs/tags/*:refs/tags/*")...)
 	}
 	if err != nil {
 		return "", err

@@ -137,16 +137,16 @@ func (c *Cache) Archive(ref Reference) ([]byte, error) {
 	entry, known := c.locked[ref.public()]
 	switch {
 	case c.dir == "":
-		return nil, c.missing(ref, "the chart %s is remote, and rendering is offline", ref)
+		return nil, c.missing("the chart %s is remote, and rendering is offline", ref)
 	case !known:
-		return nil, c.missing(ref, "the chart %s is not in %s", ref, c.dir)
+		return nil, c.missing("the chart %s is not in %s", ref, c.dir)
 	case c.archives[entry.Digest] != nil:
 		return c.archives[entry.Digest], nil
 	}
 	data, err := c.read(entry.file())
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, c.missing(ref, "the archive of the chart %s is missing from %s", ref, c.dir)
+		return nil, c.missing("the archive of the chart %s is missing from %s", ref, c.dir)
 	case err != nil:
 		return nil, fmt.Errorf("the chart %s: %w", ref, err)
 	case digestOf(data) != entry.Digest:
@@ -159,8 +159,6 @@ func (c *Cache) Archive(ref Reference) ([]byte, error) {
 
 // MissingError says that a chart or a source has not been fetched.
 type MissingError struct {
-	// Chart holds no password. It is empty for a source.
-	Chart Reference
 	// Cause is a clause that names what is missing.
 	Cause string
 	// Remedy is a clause that names the fetch to run. It is the same for all charts of one cache.
@@ -169,8 +167,8 @@ type MissingError struct {
 
 func (e *MissingError) Error() string { return e.Cause + "; " + e.Remedy }
 
-func (c *Cache) missing(ref Reference, format string, args ...any) error {
-	err := &MissingError{Chart: ref.public(), Cause: fmt.Sprintf(format, args...), Remedy: "run `" + c.fetch + "`"}
+func (c *Cache) missing(format string, args ...any) error {
+	err := &MissingError{Cause: fmt.Sprintf(format, args...), Remedy: "run `" + c.fetch + "`"}
 	if c.dir == "" {
 		err.Remedy += ", then give the same --charts here"
 	}

@@ -125,14 +125,14 @@ func (c *Cache) Files(source Source, orElse ...Source) (Tree, error) {
 	entry, known := c.lockedSource(append([]Source{source}, orElse...))
 	switch {
 	case c.dir == "":
-		return Tree{}, c.missing(Reference{}, "%s is remote, and rendering is offline", source.noun())
+		return Tree{}, c.missing("%s is remote, and rendering is offline", source.noun())
 	case !known:
-		return Tree{}, c.missing(Reference{}, "%s is not in %s", source.noun(), c.dir)
+		return Tree{}, c.missing("%s is not in %s", source.noun(), c.dir)
 	}
 	files, err := c.trees.Get(entry.Digest, func() (fs.FS, error) { return c.openTree(entry) })
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return Tree{}, c.missing(Reference{}, "the archive of %s is missing from %s", entry.noun(), c.dir)
+		return Tree{}, c.missing("the archive of %s is missing from %s", entry.noun(), c.dir)
 	case err != nil:
 		return Tree{}, fmt.Errorf("%s: %w", entry.noun(), err)
 	}

@@ -82,7 +82,7 @@ type disk struct {
 func newDisk(request Request, given needs) *disk {
 	d := &disk{
 		FileSystem: filesys.MakeFsInMemory(), Request: request, needs: given, root: memoryRoot,
-		trace: trace{record: &filters.Record{}, marks: map[*yaml.RNode]int{}},
+		trace: trace{outlines: map[*yaml.RNode]bool{}, record: &filters.Record{}, marks: map[*yaml.RNode]int{}},
 		roles: map[string]role{}, made: map[string][]byte{}, kustomizations: map[string]string{},
 		functions: map[filters.Source]*runtimeutil.FunctionSpec{}, used: map[string]bool{}, checking: map[string]bool{},
 	}

@@ -198,3 +198,30 @@ func TestPostRenderersKeepOriginsAndEarlierChanges(t *testing.T) {
   spec.template.spec.containers[name=sidecar].image sync.yaml:4
 `)
 }
+
+func TestAGeneratedResourceIsPlacedAtItsEntry(t *testing.T) {
+	files := filesOf(map[string]string{
+		"base/app.conf": "a = b", "base/own.yaml": "{apiVersion: v1, kind: ConfigMap, metadata: {name: own}}",
+		"base/kustomization.yaml": `resources: [own.yaml]
+generatorOptions: {disableNameSuffixHash: true}
+configMapGenerator:
+- name: app
+  files:
+  - app.conf
+secretGenerator: [{name: db, literals: [user=me]}]`,
+		"prod/kustomization.yaml": `resources: [../base]
+configMapGenerator: [{name: own, behavior: merge, literals: [a=b]}]
+secretGenerator: [{name: db, behavior: replace, literals: [user=you]}]`,
+	})
+	request := kustomize.Request{Files: files, Kustomization: "prod/kustomization.yaml"}
+	testkit.Same(t, placesOf(t, request), `ConfigMap/app repo/base/kustomization.yaml:4
+ConfigMap/own repo/base/own.yaml:1
+  data repo/prod/kustomization.yaml
+Secret/db repo/prod/kustomization.yaml:3
+`)
+	output, _ := kustomize.Build(request)
+	app := output.Items[0].YNode()
+	if line := tree.Get(app, "data", "app.conf").Line; line != 6 || tree.Get(app, "metadata", "annotations") != nil {
+		t.Errorf("app.conf is at line %d of %s", line, tree.JSON(app))
+	}
+}

@@ -77,6 +77,7 @@ func (d *disk) replaceEntry(dir string, entry *yaml.Node, documents []*yaml.Node
 		name := fmt.Sprintf("<plugin %d>.yaml", len(d.made))
 		d.made[path.Join(dir, name)] = text
 		*entry = *tree.String(name)
+		d.rewrites++
 	}
 	return err
 }

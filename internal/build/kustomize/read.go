@@ -50,13 +50,13 @@ func (d *disk) read(name string) ([]byte, error) {
 			return vetted, err
 		}
 		if d.rewrites > rewrites { // the generator must get it as it is written, and a build must not
-			return nil, errors.New("a generator cannot embed a kustomization that names a chart or anything remote")
+			return nil, errors.New("a generator cannot embed a kustomization that names a chart, a function or anything remote")
 		}
 	}
 	switch {
 	case roles&plugin != 0:
 		return d.vetPlugins(documents, source, d.files.isRemote(name))
-	case roles&(data|settings) != 0 && (!isKustomization || d.relay == nil):
+	case roles&(data|settings) != 0:
 		return text, nil
 	case roles == resources:
 		d.trace.mark(documents, source)

@@ -27,10 +27,12 @@ type trace struct {
 	// asRead has each marked resource as kustomize was given it.
 	asRead []*yaml.Node
 	// items has each marked resource as it was last seen, by its mark.
-	items   []*yaml.RNode
-	marks   map[*yaml.RNode]int
-	patches []patchText
-	setters []setter
+	items []*yaml.RNode
+	marks map[*yaml.RNode]int
+	// outlines has the items that only stand for what a generator is yet to make.
+	outlines map[*yaml.RNode]bool
+	patches  []patchText
+	setters  []setter
 }
 
 // mark numbers the resources among the documents of a file.
@@ -108,7 +110,7 @@ func (t *trace) receive(documents []*yaml.Node, kustomization filters.Source) []
 	defer t.warnOfMissedVariants(items, len(t.record.Changes), kustomization)
 	for i, document := range documents {
 		item := t.unmark(document)
-		if item == nil || seen[item] { // a generator or a chart has made it
+		if item == nil || seen[item] { // a plugin has made it
 			items[i] = yaml.NewRNode(document)
 			source := filters.Source{File: kustomization.File, Stream: builtStream}
 			t.record.SetOrigin(items[i], filters.Origin{Source: source})
@@ -117,6 +119,11 @@ func (t *trace) receive(documents []*yaml.Node, kustomization filters.Source) []
 		items[i], seen[item] = item, true
 		before := item.YNode()
 		takeLines(document, before, 0)
+		if t.outlines[item] {
+			delete(t.outlines, item)
+			*before = *document
+			continue
+		}
 		fields := filters.FieldsBetween(withoutBookkeeping(before), withoutBookkeeping(document))
 		for i := range fields {
 			t.attribute(&fields[i], before)

@@ -90,6 +90,7 @@ func (d *disk) vetKustomization(name string, documents []*yaml.Node) error {
 	faults = append(faults, err)
 	d.noteDeprecated(kustomization, source)
 	d.trace.addSetters(kustomization, source)
+	d.trace.markGenerators(kustomization, source)
 	for _, literal := range valuesAt(kustomization, "secretGenerator.literals") {
 		d.addSettings([]string{literal.Value})
 	}

@@ -140,7 +140,8 @@ spec:
 }
 
 // refusedToController matches the events that tell of a refusal, and not of a conflict that a second try gets past.
-var refusedToController = regexp.MustCompile(`is forbidden: (violates|\[?m..imum|\[?memory max|failed quota|exceeded|Validating)|is invalid`)
+var refusedToController = regexp.MustCompile(
+	`is forbidden: \[?(violates|minimum|maximum|memory max|failed quota|exceeded|Validating)|is invalid`)
 
 // try returns why the cluster refuses a trial's workload or something that is made for it, or "".
 func (s *judgingServer) try(tr trial) (refusal string) {
@@ -164,7 +165,8 @@ func (s *judgingServer) try(tr trial) (refusal string) {
 	}
 	collection := s.collection(workload, tr.namespace)
 	if manifest.Kind(workload) == "CronJob" { // a run that it has missed starts at once
-		missed := fmt.Sprintf(`{"status": {"lastScheduleTime": %q}}`, time.Now().Add(-2*time.Minute).Format(time.RFC3339))
+		missed := fmt.Sprintf(`{"status": {"lastScheduleTime": %q}}`,
+			time.Now().Add(-2*time.Minute).Format(time.RFC3339))
 		if err := s.client.RESTClient().Patch(types.MergePatchType).AbsPath(collection, "web", "status").
 			Body([]byte(missed)).Do(ctx).Error(); err != nil {
 			s.t.Error(err)

@@ -86,18 +86,22 @@ func (d dice) quota() object {
 
 func (d dice) workload(namespace string) (workload object, pods int) {
 	labels, pod, replicas := object{"app": "web"}, d.podSpec(), oneOf(d.Rand, 1, 1, 2, 3)
-	template := object{"metadata": object{"labels": object{"app": "web", "team": oneOf(d.Rand, "shop", "shop", "other")}}, "spec": pod}
+	team := oneOf(d.Rand, "shop", "shop", "other")
+	template := object{"metadata": object{"labels": object{"app": "web", "team": team}}, "spec": pod}
 	spec := object{"selector": object{"matchLabels": labels}, "template": template, "replicas": replicas}
-	switch kind := oneOf(d.Rand, "Deployment", "Deployment", "StatefulSet", "DaemonSet", "Job", "CronJob", "Pod"); kind {
+	kind := oneOf(d.Rand, "Deployment", "Deployment", "StatefulSet", "DaemonSet", "Job", "CronJob", "Pod")
+	switch kind {
 	case "StatefulSet":
 		spec["podManagementPolicy"], spec["serviceName"] = "Parallel", "web" // no pod becomes ready
 		if d.chance(60) {
 			claim := object{
-				"accessModes": []any{"ReadWriteOnce"}, "resources": object{"requests": object{"storage": oneOf(d.Rand, "2Gi", "20Gi")}},
+				"accessModes": []any{"ReadWriteOnce"},
+				"resources":   object{"requests": object{"storage": oneOf(d.Rand, "2Gi", "20Gi")}},
 			}
 			spec["volumeClaimTemplates"] = []any{object{"metadata": object{"name": "data"}, "spec": claim}}
 		}
-		return withSpec("apps/v1", kind, namespace, strings.Repeat("s", oneOf(d.Rand, 5, 5, 5, 52, 56, 63)), spec), replicas
+		name := strings.Repeat("s", oneOf(d.Rand, 5, 5, 5, 52, 56, 63))
+		return withSpec("apps/v1", kind, namespace, name, spec), replicas
 	case "DaemonSet":
 		delete(spec, "replicas")
 		return withSpec("apps/v1", kind, namespace, "web", spec), 1
@@ -130,7 +134,8 @@ func (d dice) podSpec() object {
 	d.maybe(10, pod, "automountServiceAccountToken", false)
 	d.maybe(5, pod, "resources", object{"limits": object{"cpu": "4", "memory": "4Gi"}})
 	d.maybe(15, pod, "volumes", []any{object{"name": "v", "hostPath": object{"path": "/v"}}},
-		[]any{object{"name": "v", "emptyDir": object{}}}, []any{object{"name": "v", "nfs": object{"server": "s", "path": "/"}}})
+		[]any{object{"name": "v", "emptyDir": object{}}},
+		[]any{object{"name": "v", "nfs": object{"server": "s", "path": "/"}}})
 	var containers []any
 	for i := range oneOf(d.Rand, 1, 1, 2) {
 		containers = append(containers, d.container(fmt.Sprint("c", i), hardened, true))
@@ -151,7 +156,9 @@ func (d dice) container(name string, hardened, mayProbe bool) object {
 	}
 	if d.chance(8) {
 		maps.Copy(security, oneOf(d.Rand, object{"privileged": true, "allowPrivilegeEscalation": true},
-			object{"capabilities": object{"drop": []any{"ALL"}, "add": []any{oneOf(d.Rand, "NET_BIND_SERVICE", "CHOWN", "SYS_ADMIN")}}},
+			object{"capabilities": object{
+				"drop": []any{"ALL"}, "add": []any{oneOf(d.Rand, "NET_BIND_SERVICE", "CHOWN", "SYS_ADMIN")},
+			}},
 			object{"appArmorProfile": object{"type": "Unconfined"}}, object{"procMount": "Unmasked"}))
 	}
 	d.maybe(75, resources, "limits", object{"memory": "512Mi"}, object{"cpu": "500m", "memory": "512Mi"},
@@ -159,7 +166,8 @@ func (d dice) container(name string, hardened, mayProbe bool) object {
 	d.maybe(50, resources, "requests", object{"memory": "384Mi"}, object{"cpu": "100m", "memory": "128Mi"},
 		object{"cpu": "10m", "memory": "64Mi"})
 	container := object{
-		"name": name, "image": oneOf(d.Rand, "web:1", "web:1", "web:latest"), "securityContext": security, "resources": resources,
+		"name": name, "image": oneOf(d.Rand, "web:1", "web:1", "web:latest"),
+		"securityContext": security, "resources": resources,
 	}
 	if mayProbe {
 		d.maybe(5, container, "livenessProbe", object{"tcpSocket": object{"port": 80, "host": "example.com"}})

@@ -34,7 +34,8 @@ func TestWhatHelmCannotInstallIsAnError(t *testing.T) {
 		for i, name := range slices.Sorted(maps.Keys(charts)) {
 			dir, namespace := t.TempDir(), fmt.Sprint("chart-", i)
 			files := map[string]string{
-				"Chart.yaml": "{apiVersion: v2, name: a, version: 1.0.0}", "fleet.yaml": "defaultNamespace: " + namespace,
+				"Chart.yaml": "{apiVersion: v2, name: a, version: 1.0.0}",
+				"fleet.yaml": "defaultNamespace: " + namespace,
 			}
 			for file, text := range charts[name] {
 				files[file] = strings.ReplaceAll(text, "GROUP", namespace+".example.com")
@@ -46,13 +47,15 @@ func TestWhatHelmCannotInstallIsAnError(t *testing.T) {
 				_, why, err := try(t, dir, "", "helm", "install", "a", ".", "--kubeconfig", plane.Kubeconfig,
 					"--namespace", namespace, "--create-namespace", "--timeout", "20s")
 				found := errorsOf(t, dir, "", ".", "--kube-version", release.String())
-				if refused[i] = err != nil; refused[i] != (len(found) > 0) || refused[i] != strings.HasPrefix(name, "not ") {
+				refused[i] = err != nil
+				if refused[i] != (len(found) > 0) || refused[i] != strings.HasPrefix(name, "not ") {
 					t.Errorf("%s: helm: %.300q\nStrata: %v", name, why, found)
 				}
 			})
 		}
 		running.Wait()
-		t.Logf("helm refuses %d of %d charts", len(slices.DeleteFunc(refused, func(r bool) bool { return !r })), len(charts))
+		refused = slices.DeleteFunc(refused, func(r bool) bool { return !r })
+		t.Logf("helm refuses %d of %d charts", len(refused), len(charts))
 	})
 }
 
@@ -74,7 +77,9 @@ func chartsToInstall(t *testing.T) map[string]map[string]string {
 	}
 	const store = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n  a: "
 	for prefix, percent := range map[string]int{"": 92, "not ": 108} {
-		charts[prefix+"with a large file"] = map[string]string{"templates/a.yaml": store + "a", "big": noise(6200 * percent)}
+		charts[prefix+"with a large file"] = map[string]string{
+			"templates/a.yaml": store + "a", "big": noise(6200 * percent),
+		}
 		charts[prefix+"with a large file that is rendered"] = map[string]string{
 			"templates/a.yaml": store + `{{ .Files.Get "big" | quote }}`, "big": noise(3450 * percent),
 		}
@@ -105,7 +110,8 @@ func runPods(t *testing.T, client kubernetes.Interface) {
 			// What fails is tried again in the next round.
 			pods, _ := core.Pods("").List(ctx, metav1.ListOptions{FieldSelector: "status.phase=Pending"})
 			for _, pod := range pods.Items {
-				if !slices.ContainsFunc(pod.Spec.Volumes, func(v corev1.Volume) bool { return lacks(pod.Namespace, v) }) {
+				isLacking := func(v corev1.Volume) bool { return lacks(pod.Namespace, v) }
+				if !slices.ContainsFunc(pod.Spec.Volumes, isLacking) {
 					pod.Status.Phase = corev1.PodSucceeded
 					_, _ = core.Pods(pod.Namespace).UpdateStatus(ctx, &pod, metav1.UpdateOptions{})
 				}

@@ -110,7 +110,8 @@ func compareSensitive(t *testing.T, server *judgingServer, strata validate.Serve
 	fixture := serverFixture(t, "../admission/sensitive.yaml")[0].YNode()
 	resources := tree.Items(fixture, "others")
 	for _, patch := range tree.Items(fixture, "pods") {
-		pod := testkit.Node(t, "{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {containers: [{name: a, image: a}]}}")
+		pod := testkit.Node(t,
+			"{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {containers: [{name: a, image: a}]}}")
 		for key, value := range tree.Pairs(patch) {
 			tree.Set(tree.Get(pod, "spec"), key.Value, value)
 		}

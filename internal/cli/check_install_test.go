@@ -28,16 +28,22 @@ func TestAReleaseMustFitItsSecret(t *testing.T) {
 			map[string]string{"Chart.yaml": chart, "templates/a.yaml": store("a"), "big": noise(900_000)}, "error",
 		},
 		"one that .helmignore lists": {
-			map[string]string{"Chart.yaml": chart, "templates/a.yaml": store("a"), "big": noise(900_000), ".helmignore": "big"}, "",
+			map[string]string{
+				"Chart.yaml": chart, "templates/a.yaml": store("a"), "big": noise(900_000), ".helmignore": "big",
+			}, "",
 		},
 		"one that compresses well": {
-			map[string]string{"Chart.yaml": chart, "templates/a.yaml": store("a"), "big": strings.Repeat("text ", 500_000)}, "",
+			map[string]string{
+				"Chart.yaml": chart, "templates/a.yaml": store("a"), "big": strings.Repeat("text ", 500_000),
+			}, "",
 		},
 		"plain manifests, which Fleet stores twice": {
 			map[string]string{"fleet.yaml": "{}", "a.yaml": store(noise(450_000))}, "error",
 		},
 		"the same with no deployer": {map[string]string{"a.yaml": store(noise(450_000))}, ""},
-		"near the limit":            {map[string]string{"fleet.yaml": "{}", "a.yaml": store(noise(347_000))}, "warning"},
+		"near the limit": {
+			map[string]string{"fleet.yaml": "{}", "a.yaml": store(noise(347_000))}, "warning",
+		},
 	} {
 		dir := filepath.Join(t.TempDir(), "app")
 		testkit.WriteFiles(t, dir, c.files)

@@ -32,7 +32,7 @@ with a CRD in crds:
     apiVersion: apiextensions.k8s.io/v1
     kind: CustomResourceDefinition
     metadata: {name: parcels.GROUP}
-    spec:
+    spec: &spec
       group: GROUP
       scope: Namespaced
       names: {kind: Parcel, plural: parcels}
@@ -53,6 +53,35 @@ with nulls that the schema allows: {crds/a.yaml: [*crd], templates/a.yaml: [{<<:
 not with a null for a text: {crds/a.yaml: [*crd], templates/a.yaml: [{<<: *parcel, plain: null}]}
 not with a null for a map: {crds/a.yaml: [*crd], templates/a.yaml: [{<<: *parcel, map: null}]}
 not with a null in a map: {crds/a.yaml: [*crd], templates/a.yaml: [{<<: *parcel, map: {a: null}}]}
+not with a CEL rule twice:
+  crds/a.yaml:
+  - <<: *crd
+    spec:
+      <<: *spec
+      versions:
+      - name: v1
+        served: true
+        storage: true
+        schema:
+          openAPIV3Schema:
+            type: object
+            properties:
+              a: &twice {type: object, x-kubernetes-validations: [{rule: "true"}, {rule: "true"}]}
+with that below a list or a map:
+  crds/a.yaml:
+  - <<: *crd
+    spec:
+      <<: *spec
+      versions:
+      - name: v1
+        served: true
+        storage: true
+        schema:
+          openAPIV3Schema:
+            type: object
+            properties:
+              a: {type: array, items: *twice}
+              b: {type: object, additionalProperties: *twice}
 not with a CRD beside its resource: {templates/a.yaml: [*crd, *parcel]}
 not with that CRD as a hook:
   templates/a.yaml: [{<<: *crd, metadata: {name: parcels.GROUP, annotations: &pre {helm.sh/hook: pre-install}}}, *parcel]

@@ -37,7 +37,9 @@ func (c Chart) FileBytes() int {
 func (c Chart) Without(ignores func(name string, isDir bool) bool) Chart {
 	if ignores != nil {
 		kept := *c.Chart
-		kept.Files = slices.DeleteFunc(slices.Clone(c.Files), func(f *common.File) bool { return ignores(f.Name, false) })
+		kept.Files = slices.DeleteFunc(slices.Clone(c.Files), func(f *common.File) bool {
+			return ignores(f.Name, false)
+		})
 		c.Chart = &kept
 	}
 	return c

@@ -20,7 +20,8 @@ type Admission struct {
 
 // Surroundings are what Admission reads of a cluster.
 type Surroundings struct {
-	// Objects are all that the cluster is known to have. Of several with one identity, the last counts.
+	// Objects are all that the cluster is known to have. Of several with one identity the last
+	// counts, but a Namespace has the labels of all.
 	Objects []*yaml.RNode
 	// Namespace is that of the objects which state none. Without it, they share one that has no known name.
 	Namespace string

@@ -3,6 +3,7 @@ package validate
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -83,29 +84,26 @@ func repeatedElements(doc *document) (problems []finding.Finding) {
 }
 
 // repeatedRules is repeatedElements for a CRD, whose schema server-side apply has and client-go lacks.
-func repeatedRules(doc *document, at place) (problems []finding.Finding) {
-	for key, value := range tree.Pairs(at.node) {
-		if key.Value != "x-kubernetes-validations" {
-			if len(value.Content) > 0 {
-				problems = append(problems, repeatedRules(doc, at.field(key, value))...)
-			}
-			continue
-		}
+// That schema does not look into items or additionalProperties.
+func repeatedRules(doc *document) (problems []finding.Finding) {
+	var visit func(schema *yaml.Node, path string)
+	visit = func(schema *yaml.Node, path string) {
 		seen := map[string]bool{}
-		for i, validation := range tree.Items(value) {
+		for i, validation := range tree.Items(schema, "x-kubernetes-validations") {
 			rule := tree.Text(validation, "rule")
 			if seen[rule] {
-				repeat := doc.elements(at.field(key, value))[i]
+				at := doc.locate(fmt.Sprintf("%s.x-kubernetes-validations[%d]", path, i))
 				problems = append(problems,
-					repeat.problem(finding.ServerSideApply, "server-side apply refuses a rule that is listed twice"))
+					at.problem(finding.ServerSideApply, "server-side apply refuses a rule that is listed twice"))
 			}
 			seen[rule] = true
 		}
-	}
-	if len(tree.Items(at.node)) > 0 && tree.IsMap(at.node.Content[0]) {
-		for _, element := range doc.elements(at) {
-			problems = append(problems, repeatedRules(doc, element)...)
+		for name, field := range tree.Pairs(tree.Get(schema, "properties")) {
+			visit(field, path+".properties["+name.Value+"]")
 		}
+	}
+	for i, version := range tree.Items(doc.root.node, "spec", "versions") {
+		visit(tree.Get(version, "schema", "openAPIV3Schema"), fmt.Sprintf("spec.versions[%d].schema.openAPIV3Schema", i))
 	}
 	return problems
 }

@@ -47,6 +47,9 @@ func makesPodsOrClaims(kind schema.GroupKind) bool {
 // madeOf returns one of each sort of object that the controller of owner creates.
 // The controllers themselves cannot be linked: they need informers and clients.
 func madeOf(owner submission) []submission {
+	if owner.kind == podKind || !makesPodsOrClaims(owner.kind.GroupKind()) {
+		return nil
+	}
 	switch obj := owner.obj.DeepCopyObject().(type) {
 	case *apps.Deployment:
 		hash := map[string]string{appsv1.DefaultDeploymentUniqueLabelKey: anyHash}
@@ -55,7 +58,8 @@ func madeOf(owner submission) []submission {
 			Selector: obj.Spec.Selector, Template: obj.Spec.Template,
 		}}
 		set.Labels, set.Annotations = merged(obj.Spec.Template.Labels, hash), obj.Annotations
-		set.Spec.Template.Labels, set.Spec.Selector.MatchLabels = set.Labels, merged(set.Spec.Selector.MatchLabels, hash)
+		set.Spec.Template.Labels = set.Labels
+		set.Spec.Selector.MatchLabels = merged(set.Spec.Selector.MatchLabels, hash)
 		set.Name = obj.Name[:min(len(obj.Name), content.DNS1123SubdomainMaxLength-len(anyHash)-1)] + "-" + anyHash
 		return []submission{owner.makes(set, replicaSetKind, "", "its ReplicaSets", 1)}
 	case *apps.ReplicaSet:
@@ -108,7 +112,8 @@ func madeOfStatefulSet(owner submission, set *apps.StatefulSet) (made []submissi
 		volume := core.Volume{Name: template.Name}
 		volume.PersistentVolumeClaim = &core.PersistentVolumeClaimVolumeSource{ClaimName: claim.Name}
 		// The template's volumes keep their indexes, so that a problem is found at the right one.
-		if at := slices.IndexFunc(pod.Spec.Volumes, func(v core.Volume) bool { return v.Name == volume.Name }); at >= 0 {
+		isNamesake := func(v core.Volume) bool { return v.Name == volume.Name }
+		if at := slices.IndexFunc(pod.Spec.Volumes, isNamesake); at >= 0 {
 			pod.Spec.Volumes[at] = volume
 		} else {
 			pod.Spec.Volumes = append(pod.Spec.Volumes, volume)

@@ -105,5 +105,6 @@ func (d *definition) kindFor(doc *document) (kind, Verdict) {
 	}
 	text := fmt.Sprintf("the CRD %s does not serve version %q; %s",
 		loaded.crd.Name, doc.kind.Version, structs.Suggest(doc.kind.Version, slices.Collect(maps.Keys(loaded.served))))
-	return nil, Verdict{Checked: true, Problems: []finding.Finding{doc.locate("apiVersion").problem(finding.UnservedAPI, text)}}
+	unserved := doc.locate("apiVersion").problem(finding.UnservedAPI, text)
+	return nil, Verdict{Checked: true, Problems: []finding.Finding{unserved}}
 }

@@ -112,7 +112,8 @@ func compilePolicy(policy *admissionv1.ValidatingAdmissionPolicy, lacking unknow
 	}
 	for _, a := range policy.Spec.AuditAnnotations {
 		if lacking.neededBy(a.ValueExpression, variables) == "" {
-			audits = append(audits, &validating.AuditAnnotationCondition{Key: a.Key, ValueExpression: a.ValueExpression})
+			audits = append(audits,
+				&validating.AuditAnnotationCondition{Key: a.Key, ValueExpression: a.ValueExpression})
 		}
 	}
 	onFailure := policy.Spec.FailurePolicy

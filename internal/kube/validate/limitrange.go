@@ -30,7 +30,8 @@ func (r *review) checkLimits(doc *document, s submission) {
 					at += fmt.Sprintf(".%ss[%s]", match[2], match[1])
 				}
 				text := fmt.Sprintf("LimitRange %s refuses %s: %s", limits.Name, s.what, reason)
-				r.report(&r.decision, doc, s, finding.Error, doc.locate(s.template+at).problem(finding.LimitRange, text))
+				problem := doc.locate(s.template+at).problem(finding.LimitRange, text)
+				r.report(&r.decision, doc, s, finding.Error, problem)
 			}
 		}
 		switch obj := s.obj.(type) {

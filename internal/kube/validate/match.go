@@ -2,13 +2,11 @@ package validate
 
 import (
 	"slices"
-	"strings"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apiserver/pkg/admission"
 	"k8s.io/apiserver/pkg/admission/plugin/policy/matching"
@@ -70,9 +68,9 @@ func (s submission) EquivalentResourcesFor(schema.GroupVersionResource, string) 
 		}
 		return all
 	}
-	for _, version := range legacyscheme.Scheme.VersionsForGroupKind(s.kind.GroupKind()) {
-		if version.Version != runtime.APIVersionInternal && !strings.Contains(version.Version, "beta") {
-			all = append(all, version.WithResource(s.resource.Resource))
+	for _, version := range []string{"v1", "v2"} { // the others are off by default
+		if legacyscheme.Scheme.Recognizes(s.kind.GroupKind().WithVersion(version)) {
+			all = append(all, s.resource.GroupResource().WithVersion(version))
 		}
 	}
 	return all

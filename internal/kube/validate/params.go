@@ -57,14 +57,15 @@ func (e evaluation) params() (params []runtime.Object, found bool) {
 
 // lackParams only warns where the server would deny, since the parameters may come from elsewhere.
 func (e evaluation) lackParams() {
-	missing := fmt.Sprintf("takes its parameters from a %s that is not among the manifests", e.policy.Spec.ParamKind.Kind)
+	missing := "takes its parameters from a " + e.policy.Spec.ParamKind.Kind + " that is not among the manifests"
 	action := e.binding.ParamRef.ParameterNotFoundAction
 	if action == nil || *action != admissionv1.DenyAction || *e.policy.Spec.FailurePolicy != admissionv1.Fail ||
 		e.match.byUnseenLabels || e.review.cluster.incomplete {
 		e.leaveOpen(missing)
 		return
 	}
-	text := fmt.Sprintf("ValidatingAdmissionPolicy %s %s, and without one it refuses %s", e.policy.Name, missing, e.what)
+	text := fmt.Sprintf("ValidatingAdmissionPolicy %s %s, and without one it refuses %s",
+		e.policy.Name, missing, e.what)
 	problem := e.doc.root.problem(finding.AdmissionPolicy, text)
 	problem.Target = e.policy.id()
 	e.outcome.add(finding.Warning, problem)

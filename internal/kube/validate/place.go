@@ -56,7 +56,8 @@ type place struct {
 // problem is one reason why the server would refuse a request. Its text never holds a Secret's value.
 func (p place) problem(code, text string) finding.Finding {
 	return finding.Finding{
-		Code: code, Source: finding.Position{Line: p.line}, Field: string(p.path), Node: p.node, Text: text, Cause: text,
+		Code: code, Source: finding.Position{Line: p.line}, Field: string(p.path), Node: p.node,
+		Text: text, Cause: text,
 	}
 }
 

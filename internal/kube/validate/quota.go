@@ -31,7 +31,8 @@ func evaluatorFor(s submission) quota.Evaluator {
 	case *core.PersistentVolumeClaim:
 		return evaluators.NewPersistentVolumeClaimEvaluator(nil)
 	case *core.ConfigMap, *core.Secret, *core.ReplicationController:
-		return generic.NewObjectCountEvaluator(s.resource.GroupResource(), nil, corev1.ResourceName(s.resource.Resource))
+		shortName := corev1.ResourceName(s.resource.Resource)
+		return generic.NewObjectCountEvaluator(s.resource.GroupResource(), nil, shortName)
 	default:
 		return generic.NewObjectCountEvaluator(s.resource.GroupResource(), nil, "")
 	}
@@ -47,10 +48,14 @@ var (
 // checkQuotas asks whether s and its copies would fit into each quota if the namespace held nothing else.
 func (r *review) checkQuotas(doc *document, s submission) {
 	for _, bound := range r.namespace.quotas {
+		if len(evaluatorFor(s).MatchingResources(quota.ResourceNames(bound.Spec.Hard))) == 0 {
+			continue
+		}
+		request := s.attributesWith(versioned(s.obj, s.kind)) // or an evaluator converts it at each step
 		// A quota is read from its status, which its controller fills in.
 		unused := *bound
 		unused.Status = corev1.ResourceQuotaStatus{Hard: bound.Spec.Hard, Used: times(bound.Spec.Hard, 0)}
-		after, err := resourcequota.CheckRequest([]corev1.ResourceQuota{unused}, s.attributes(), evaluatorFor(s), nil)
+		after, err := resourcequota.CheckRequest([]corev1.ResourceQuota{unused}, request, evaluatorFor(s), nil)
 		if err != nil {
 			r.refuseByQuota(doc, s, bound.Name, err)
 			continue
@@ -59,7 +64,8 @@ func (r *review) checkQuotas(doc *document, s submission) {
 		if excess := excessOver(bound, all); len(excess) > 0 {
 			text := fmt.Sprintf("ResourceQuota %s refuses some of %s: %d need %s",
 				bound.Name, s.what, s.copies, strings.Join(excess, " and "))
-			r.report(&r.decision, doc, s, finding.Error, doc.locate("spec.replicas").problem(finding.ResourceQuota, text))
+			problem := doc.locate("spec.replicas").problem(finding.ResourceQuota, text)
+			r.report(&r.decision, doc, s, finding.Error, problem)
 		} else if !s.ends && !r.unreadable {
 			r.charged[bound.Name] = quota.Add(r.charged[bound.Name], all)
 		}
@@ -127,9 +133,11 @@ func (a Admission) addUpQuotas(items []*yaml.RNode, reviews []*review) []decisio
 		if !ok {
 			continue
 		}
-		if excess := excessOver(bound, totals[quotaID{cluster.namespaceOf(item), manifest.Name(item)}]); len(excess) > 0 {
+		total := totals[quotaID{cluster.namespaceOf(item), manifest.Name(item)}]
+		if excess := excessOver(bound, total); len(excess) > 0 {
 			text := "it refuses some of what the namespace gets, which needs at least " + strings.Join(excess, " and ")
-			decisions[i].add(finding.Warning, finding.Finding{Code: finding.ResourceQuota, Field: "spec.hard", Text: text})
+			decisions[i].add(finding.Warning,
+				finding.Finding{Code: finding.ResourceQuota, Field: "spec.hard", Text: text})
 		}
 	}
 	return decisions

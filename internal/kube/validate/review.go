@@ -2,6 +2,7 @@ package validate
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -146,6 +147,12 @@ func (r *review) submit(doc *document, s submission) []submission {
 // validate reports whether the server finds an object valid that the resource's own verdict has not covered.
 func (r *review) validate(doc *document, s submission) bool {
 	k, _ := builtinKind(s.kind)
+	hasDefaults := s.obj.GetAnnotations()[limitRangerNote] != ""
+	if isAsWritten := s.kind == podKind && !hasDefaults && doc.kind != statefulSetKind; isAsWritten ||
+		s.kind == replicaSetKind { // the rules for the template have covered these
+		prepareNew(k, s.kind, s.obj)
+		return true
+	}
 	errs := createErrors(k, s.kind, s.obj)
 	if problem, tooLong := nameTooLong(doc, s, errs); tooLong {
 		r.report(&r.decision, doc, s, finding.Error, problem)
@@ -161,7 +168,7 @@ func (r *review) validate(doc *document, s submission) bool {
 	for _, problem := range problems {
 		by := "the API server"
 		problem.Code = finding.InvalidPod
-		if s.obj.GetAnnotations()[limitRangerNote] != "" && strings.Contains(problem.Field, "resources") {
+		if hasDefaults && strings.Contains(problem.Field, "resources") {
 			problem.Code, by = finding.LimitRange, "with the defaults of a LimitRange, the API server"
 		}
 		problem.Text = fmt.Sprintf("%s refuses %s: %s", by, s.what, problem.Text)
@@ -205,17 +212,19 @@ func (r *review) doubt(s submission, problem finding.Finding) string {
 	return ""
 }
 
-func (s submission) attributes() admission.Attributes {
-	return admission.NewAttributesRecord(s.obj, nil, s.kind, s.obj.GetNamespace(), s.obj.GetName(), s.resource, "",
+func (s submission) attributes() admission.Attributes { return s.attributesWith(s.obj) }
+
+func (s submission) attributesWith(obj runtime.Object) admission.Attributes {
+	return admission.NewAttributesRecord(obj, nil, s.kind, s.obj.GetNamespace(), s.obj.GetName(), s.resource, "",
 		admission.Create, &metav1.CreateOptions{}, false, nil)
 }
 
-// versioned returns a copy of obj as the server's clients see it.
-func versioned(obj object, kind schema.GroupVersionKind) runtime.Object {
+// versioned returns obj as the server's clients see it. The two share their memory.
+func versioned(obj runtime.Object, kind schema.GroupVersionKind) runtime.Object {
 	if fields, isCustom := obj.(*unstructured.Unstructured); isCustom {
-		fields = fields.DeepCopy()
+		fields = &unstructured.Unstructured{Object: maps.Clone(fields.Object)}
 		fields.SetGroupVersionKind(kind)
 		return fields
 	}
-	return must(legacyscheme.Scheme.ConvertToVersion(obj, kind.GroupVersion()))
+	return must(legacyscheme.Scheme.UnsafeConvertToVersion(obj, kind.GroupVersion()))
 }

@@ -47,7 +47,8 @@ func (s Server) settingsOf(around Surroundings) *settings {
 		return c.namespaces[name]
 	}
 	for _, item := range c.byKind[schema.GroupKind{Kind: "Namespace"}] {
-		named(manifest.Name(item)).item = item
+		n := named(manifest.Name(item))
+		n.item = withLabelsOf(n.item, item)
 	}
 	for _, item := range c.all("", "LimitRange") {
 		n := named(c.namespaceOf(item))
@@ -69,6 +70,24 @@ func (s Server) settingsOf(around Surroundings) *settings {
 		return tree.DigestOf(parts)
 	})
 	return c
+}
+
+// withLabelsOf returns item with the labels of an earlier copy, which may be nil, that it does not set.
+// Several deployers may each add their own to one Namespace.
+func withLabelsOf(earlier, item *yaml.RNode) *yaml.RNode {
+	if earlier == nil {
+		return item
+	}
+	joined, labels := tree.Clone(item.YNode()), tree.Map()
+	for _, from := range []*yaml.RNode{earlier, item} {
+		for key, value := range tree.Pairs(tree.Get(from.YNode(), "metadata", "labels")) {
+			tree.Set(labels, key.Value, value)
+		}
+	}
+	if metadata := tree.Get(joined, "metadata"); tree.IsMap(metadata) {
+		tree.Set(metadata, "labels", labels)
+	}
+	return yaml.NewRNode(joined)
 }
 
 func listOf(items []*yaml.RNode) *yaml.Node {

@@ -112,7 +112,7 @@ func (s Server) Create(item *yaml.RNode) Verdict {
 	verdict := s.judge(item, doc, func(k kind) Verdict {
 		if doc.kind == crdKind {
 			problems := s.definitionLike(item.YNode()).problemsAt(doc)
-			return Verdict{Checked: true, Problems: problems, Unapplied: repeatedRules(doc, doc.root)}
+			return Verdict{Checked: true, Problems: problems, Unapplied: repeatedRules(doc)}
 		}
 		return create(k, doc)
 	})

@@ -154,4 +154,6 @@ server-side apply refuses a CRD that lists a rule twice:
       schema:
         openAPIV3Schema:
           type: object
-          x-kubernetes-validations: [{rule: "true", message: a}, {rule: "true", message: b}]
+          properties:
+            refused: &twice {type: object, x-kubernetes-validations: [{rule: "true"}, {rule: "true"}]}
+            taken: {type: array, items: *twice}

@@ -44,18 +44,31 @@ func admissionRules() []Rule {
 }
 
 func (in *Inspection) newAdmission() validate.Admission {
+	objects := slices.Concat(in.Options.Existing, itemsOf(in.Deployed))
+	for _, b := range in.Result.Bundles {
+		for _, item := range b.Implied {
+			// A Namespace that a deployer only makes sure of may exist already, with any labels.
+			if tree.Get(item.YNode(), "metadata", "labels") != nil {
+				objects = append(objects, item)
+			}
+		}
+	}
 	return in.Server.Admission(validate.Surroundings{
-		Objects:   slices.Concat(in.Options.Existing, itemsOf(in.Deployed)),
-		Namespace: in.Options.Namespace, Incomplete: len(in.Unrendered) > 0,
+		Objects: objects, Namespace: in.Options.Namespace, Incomplete: len(in.Unrendered) > 0,
 	})
 }
 
 func reportAdmission(p *Pass) {
 	admission := p.admission()
-	// What is not valid never comes to admission.
-	resources := slices.DeleteFunc(slices.Clone(p.Resources), func(r *Resource) bool {
-		return !admission.Concerns(r.Item) || len(p.judge(r.Item).Problems) > 0
+	concerned := slices.DeleteFunc(slices.Clone(p.Resources), func(r *Resource) bool {
+		return !admission.Concerns(r.Item)
 	})
+	var resources []*Resource
+	for i, verdict := range p.judgeAll(itemsOf(concerned)) {
+		if len(verdict.Problems) == 0 { // what is not valid never comes to admission
+			resources = append(resources, concerned[i])
+		}
+	}
 	if len(resources) == 0 {
 		return
 	}

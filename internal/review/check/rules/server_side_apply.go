@@ -23,8 +23,9 @@ func (in *Inspection) asApplied(r *Resource, unapplied []finding.Finding) (rated
 		return nil
 	}
 	_, byRequest := r.Bundle.Lifecycle.Does(model.AppliedServerSide, r.Item, in.Result.Role(r.Item))
+	isServerSide := r.Bundle.Lifecycle.ServerSide || byRequest && r.Bundle.Lifecycle.IsKnown()
 	for _, found := range unapplied {
-		if found.Severity = finding.Warning; r.Bundle.Lifecycle.ServerSide || byRequest && r.Bundle.Lifecycle.IsKnown() {
+		if found.Severity = finding.Warning; isServerSide {
 			found.Severity = finding.Error
 		}
 		rated = append(rated, found)

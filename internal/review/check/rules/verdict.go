@@ -144,7 +144,8 @@ func (p *Pass) newProblems(
 		return finding.Finding{Code: f.Code, Field: f.Field, Text: f.Text}
 	}
 	earlier := p.problemsOf(r, p.judge(before))
-	return append(Less(others, earlier, codeAndField), Less(edited, Less(earlier, others, codeAndField), placeAndText)...)
+	unexplained := Less(earlier, others, codeAndField)
+	return append(Less(others, earlier, codeAndField), Less(edited, unexplained, placeAndText)...)
 }
 
 // hintAtMisspeltElement explains a field that is missing from an element which a patch has added,

@@ -22,6 +22,48 @@ func TestKptInPlace(t *testing.T) {
 	})
 }
 
+func TestKptUpdateFromAnUpstream(t *testing.T) {
+	needKpt(t)
+	t.Setenv("KPT_CACHE_DIR", t.TempDir())
+	upstream, work := filepath.Join(t.TempDir(), "upstream.git"), t.TempDir()
+	release := func(tag, data string) {
+		testkit.WriteFiles(t, upstream, map[string]string{
+			"pkg/Kptfile": "apiVersion: kpt.dev/v1\nkind: Kptfile\nmetadata:\n  name: pkg\n" +
+				"pipeline:\n  mutators:\n  - {exec: strata, configPath: strata.yaml}\n",
+			"pkg/strata.yaml": `apiVersion: strata.krm/v1alpha1
+kind: Strata
+metadata:
+  name: site
+spec:
+  overlays: [site]
+  files: {overlays/site/etc_patch.yaml: "data: {mtu: jumbo}"}
+  conf: {ConfigMap/etc/nic: bond0, ConfigMap/etc/opts: {$append: " -z"}}
+  renames: [{kind: ConfigMap, hash: true}]
+`,
+			"pkg/etc.yaml": "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: etc\ndata: " + data + "\n",
+		})
+		run(t, upstream, "", "sh", "-c", "git init -q -b main && git add -A && "+
+			"git -c user.name=test -c user.email=test@example.com commit -qm release && git tag "+tag)
+	}
+	rendered := func(dir string) string {
+		run(t, work, "", "kpt", "fn", "render", dir, "--allow-exec")
+		run(t, work, "", "strata", "check", dir, "--strict")
+		return inplace.Resources(t, filepath.Join(work, dir))
+	}
+	release("v1", "{nic: eth0, mtu: small, opts: -a}")
+	release("v2", "{nic: eth9, mtu: large, opts: -b}")
+	run(t, work, "", "git", "init", "-q")
+	run(t, work, "", "kpt", "pkg", "get", "file://"+upstream+"/pkg@v1", "updated")
+	run(t, work, "", "kpt", "pkg", "get", "file://"+upstream+"/pkg@v2", "fresh")
+	rendered("updated")
+	run(t, work, "", "kpt", "pkg", "update", "updated@v2")
+	got := rendered("updated")
+	testkit.Same(t, got, rendered("fresh"))
+	if want := `{"mtu":"jumbo","nic":"bond0","opts":"-b -z"}`; !strings.Contains(got, want) {
+		t.Errorf("got %s, want the data %s", got, want)
+	}
+}
+
 // deployed lists the resources of a package that kpt would apply.
 func deployed(t *testing.T, dir string) string {
 	t.Helper()

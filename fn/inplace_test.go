@@ -4,6 +4,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/strata-krm/strata/fn"
@@ -16,6 +17,26 @@ func renderInPlace(dir string) error {
 }
 
 func TestInPlace(t *testing.T) { inplace.Run(t, "testdata/in-place.yaml", renderInPlace) }
+
+func TestAStoredPackageGetsItsConfAgainAfterAnUpdate(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS("testdata/stored/v1alpha1-conf")); err != nil {
+		t.Fatal(err)
+	}
+	text, err := os.ReadFile(filepath.Join(dir, "etc.yaml"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	testkit.WriteFiles(t, dir, map[string]string{
+		"etc.yaml": strings.ReplaceAll(string(text), "    start\n    wait\n", "    begin\n"),
+	})
+	if err := renderInPlace(dir); err != nil {
+		t.Fatal(err)
+	}
+	if got := inplace.Resources(t, dir); strings.Count(got, `"begin\nwait\n"`) != 2 {
+		t.Errorf("the ConfigMap and the Secret should both end in one wait:\n%s", got)
+	}
+}
 
 // testdata/stored holds packages as releases left them. Never edit one: add another when the format grows.
 func TestStoredPackagesStillOpen(t *testing.T) {

@@ -66,7 +66,8 @@ type Index struct{ index *backref.Index }
 func NewIndex(items []*yaml.RNode) *Index { return &Index{backref.NewIndex(items)} }
 
 // Resolve returns the resources that a reference of referrer can mean: none if its target is not in the index, and
-// several if it does not tell them apart. No namespace and "default" stand for each other where there is no exact match.
+// several if it does not tell them apart. No namespace and "default" stand for each other where there is no
+// exact match.
 func (x *Index) Resolve(referrer *yaml.RNode, ref Reference) []*yaml.RNode {
 	return x.index.Resolve(referrer, ref)
 }

@@ -47,7 +47,9 @@ func overlaidFiles(overlays *Overlays, files map[string]overlay.File) []overlaid
 			}
 		}
 	}
-	return slices.SortedFunc(maps.Values(byName), func(a, b overlaidFile) int { return strings.Compare(a.name, b.name) })
+	return slices.SortedFunc(maps.Values(byName), func(a, b overlaidFile) int {
+		return strings.Compare(a.name, b.name)
+	})
 }
 
 func (f overlaidFile) with(name string, isPatch bool, layer overlay.File) overlaidFile {
@@ -142,11 +144,11 @@ func (f overlaidFile) isStale(item *yaml.RNode, record *filters.Record) (bool, e
 	case wasRemoved(item, was):
 		return false, nil
 	case was.Fields == "": // from a Strata that noted none
-		return fields != "" && now.once == "" && len(now.layout) == 0, nil
+		return fields != "" && now.once == "", nil
 	case was.Layout != layout || was.Fields != fields && now.once != "":
 		return false, record.Messagef(item, string(now.subject()),
-			"has changed where %s acts, and a JSON patch that counts on positions or removes a field cannot be applied "+
-				"twice; give %s its text from before the overlays, without the annotation %s, or %s",
+			"has changed where %s acts, and a JSON patch that counts on positions or removes a field cannot be "+
+				"applied twice; give %s its text from before the overlays, without the annotation %s, or %s",
 			strings.Join(f.patches, " or "), path.Join(f.bundle, f.name), host.Applied, useOutput)
 	default:
 		return was.Fields != fields, nil
@@ -162,7 +164,8 @@ func (f overlaidFile) passOver(filter *overlay.Filter) {
 			}
 			name := tree.Get(item.YNode(), "metadata", "name")
 			filter.Files[f.patches[0]] = overlay.File{
-				Text: []byte(`{"metadata": {"name": ` + tree.JSON(name) + `}}`), Source: filter.Files[f.patches[0]].Source,
+				Text:   []byte(`{"metadata": {"name": ` + tree.JSON(name) + `}}`),
+				Source: filter.Files[f.patches[0]].Source,
 			}
 			tree.SetText(name, was.OldName)
 			return
@@ -203,6 +206,7 @@ func (f overlaidFile) restoreIdentity(item *yaml.RNode, was *Overlays) {
 
 func (f overlaidFile) hasNamesake(item *yaml.RNode) bool {
 	return slices.ContainsFunc(f.items, func(other *yaml.RNode) bool {
-		return other != item && manifest.Name(other) == manifest.Name(item) && manifest.Kind(other) == manifest.Kind(item)
+		return other != item && manifest.Name(other) == manifest.Name(item) &&
+			manifest.Kind(other) == manifest.Kind(item)
 	})
 }

@@ -25,7 +25,9 @@ type ApplyConf func(item *yaml.RNode, changes *yaml.Node) error
 
 // PendingConf returns those of the changes of a config's spec.conf that item does not have yet.
 // It refuses an item that has others.
-func (h *History) PendingConf(config string, item *yaml.RNode, changes *yaml.Node, apply ApplyConf) (*yaml.Node, error) {
+func (h *History) PendingConf(
+	config string, item *yaml.RNode, changes *yaml.Node, apply ApplyConf,
+) (*yaml.Node, error) {
 	if h == nil {
 		return changes, nil
 	}
@@ -46,8 +48,8 @@ func (h *History) PendingConf(config string, item *yaml.RNode, changes *yaml.Nod
 		if !sure {
 			return nil, h.record.Messagef(item, string(tree.Keys(result.section, t.key)),
 				"has changed since spec.conf was applied to it in place, and Strata cannot tell which of those "+
-					"changes it still has; give the resource its text from before spec.conf, without the annotation %s, "+
-					"or %s", host.Applied, useOutput)
+					"changes it still has; give the resource its text from before spec.conf, without the "+
+					"annotation %s, or %s", host.Applied, useOutput)
 		}
 		if files[t.key] = result.digest(); result != fileIn(item, t.key) {
 			pending.Content = append(pending.Content, name, change)

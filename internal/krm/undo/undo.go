@@ -99,7 +99,7 @@ func (h *History) undoItem(item *yaml.RNode, run reader) (generated bool, err er
 		case entry.Generated:
 			h.regenerated[entry.By] = true
 			return true, nil
-		case entry.Replaced && (entry.Was == "" || entry.Result != "" && entry.Result != digestOf(host.Content(item))):
+		case entry.Replaced && !entry.canRestore(item):
 			kept, h.lost[item] = h.withoutConf(item, kept), &entry
 		case entry.Replaced:
 			kept, err = h.withoutConf(item, kept), restore(item, entry.Was)
@@ -119,6 +119,11 @@ func (h *History) undoItem(item *yaml.RNode, run reader) (generated bool, err er
 	slices.Reverse(kept)
 	h.entries[item] = kept
 	return false, manifest.CheckShape(item.YNode())
+}
+
+// canRestore reports whether what a template replaced was kept, and item has not been edited since.
+func (e Entry) canRestore(item *yaml.RNode) bool {
+	return e.Was != "" && (e.Result == "" || e.Result == digestOf(host.Content(item)))
 }
 
 // restore gives item the content that a template replaced.

@@ -1,0 +1,1 @@
+{apiVersion: v1, kind: ServiceAccount, metadata: {name: new, annotations: {strata.krm/applied: '[{"by":"strata.yaml#s","via":"strata.yaml#s","generated":true,"overlays":{"bundle":".","names":["prod"],"digest":"2503d85f99ce18ca"}}]'}}}

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -51,7 +52,9 @@ func eachFinding(findings []finding.Folded) (lines []string) {
 	for _, found := range findings {
 		for _, cluster := range found.Clusters {
 			for _, id := range append(found.Others, found.Resource) {
-				lines = append(lines, fmt.Sprintln(cluster, found.Severity, found.Code, id, found.Field, found.Target, found.Cause))
+				subject := cmp.Or(id.String(), found.Source.File)
+				lines = append(lines,
+					fmt.Sprintln(cluster, found.Severity, found.Code, subject, found.Field, found.Target, found.Cause))
 			}
 		}
 	}

@@ -16,12 +16,14 @@ import (
 
 // In the repositories below, MARKER stands for a secret, and BASE64 for it in base64.
 const (
-	leakCluster = "{apiVersion: fleet.cattle.io/v1alpha1, kind: Cluster, metadata: {name: eu, labels: {a: b}}}\n---\n"
-	leakSecret  = "apiVersion: v1\nkind: Secret\nmetadata: {name: login, namespace: shop}\n"
-	leakValues  = leakSecret + "stringData:\n  values.yaml: |\n    password: MARKER\n    url: postgres://app:MARKER#1@db/app\n"
-	leakChart   = "{apiVersion: v2, name: app, version: 1.0.0}"
-	leakFleet   = "{defaultNamespace: shop, helm: {valuesFrom: [{secretKeyRef: {name: login}}]}}"
-	leakConfig  = "apiVersion: strata.krm/v1alpha1\nkind: Strata\nmetadata: {name: config}\nspec: "
+	leakCluster    = "{apiVersion: fleet.cattle.io/v1alpha1, kind: Cluster, metadata: {name: eu, labels: {a: b}}}\n---\n"
+	leakSecret     = "apiVersion: v1\nkind: Secret\nmetadata: {name: login, namespace: shop}\n"
+	leakValues     = leakSecret + "stringData:\n  values.yaml: |\n    password: MARKER\n    url: postgres://app:MARKER#1@db/app\n"
+	leakChart      = "{apiVersion: v2, name: app, version: 1.0.0}"
+	leakFleet      = "{defaultNamespace: shop, helm: {valuesFrom: [{secretKeyRef: {name: login}}]}}"
+	leakBootstrap  = "../clusters/eu/a.yaml"
+	leakFluxSource = "sourceRef: {kind: GitRepository, name: flux-system, namespace: flux-system}"
+	leakConfig     = "apiVersion: strata.krm/v1alpha1\nkind: Strata\nmetadata: {name: config}\nspec: "
 )
 
 // leakSinks are the places to which a template may take the value in $p.
@@ -85,6 +87,10 @@ func leakRepositories() map[string]map[string]string {
 		listed["../clusters.yaml"] = leakCluster + leakValues
 		rendered["../other/fleet.yaml"], rendered["../other/a.yaml"] = "{}", leakValues
 		repos["a listed valuesFrom in "+name], repos["a rendered valuesFrom in "+name] = listed, rendered
+		repos["a HelmRelease's valuesFrom in "+name] = underFlux(map[string]string{
+			"Chart.yaml": leakChart, "templates/a.yaml": chart["templates/a.yaml"],
+		}, leakValues, "helm.toolkit.fluxcd.io/v2, kind: HelmRelease",
+			"valuesFrom: [{kind: Secret, name: login}], chart: {spec: {chart: app, "+leakFluxSource+"}}")
 		if name != "urlParse" {
 			repos["a lookup in "+name] = map[string]string{
 				"Chart.yaml": leakChart, "../clusters.yaml": leakCluster + leakSecret + "data: {key: BASE64}",
@@ -93,6 +99,11 @@ func leakRepositories() map[string]map[string]string {
 		}
 	}
 	for name, sink := range leakSinks() {
+		if substituted := strings.ReplaceAll(sink, "{{ $p }}", "${KEY}"); !strings.Contains(substituted, "{{") {
+			repos["a substituteFrom in "+name] = underFlux(map[string]string{"sink.yaml": substituted},
+				leakSecret+"data: {KEY: BASE64}", "kustomize.toolkit.fluxcd.io/v1, kind: Kustomization",
+				"path: app, postBuild: {substituteFrom: [{kind: Secret, name: login}]}, "+leakFluxSource)
+		}
 		literal := "{{ $p := .Data.login.key }}\n" + strings.ReplaceAll(sink, "b64enc", "base64Encode")
 		repos["a template's data in "+name] = map[string]string{
 			"a.yaml": leakSecret + "data: {key: BASE64}\n---\n{apiVersion: v1, kind: Namespace, metadata: {name: shop}}",
@@ -102,6 +113,12 @@ func leakRepositories() map[string]map[string]string {
 		}
 	}
 	return repos
+}
+
+// underFlux adds to files a cluster's bootstrap, with a Secret and the object that deploys the files.
+func underFlux(files map[string]string, secret, kind, spec string) map[string]string {
+	files[leakBootstrap] = secret + "\n---\n{apiVersion: " + kind + ", metadata: {name: app, namespace: shop}, spec: {" + spec + "}}"
+	return files
 }
 
 // markerFor makes up a password, which is the same in every run.
@@ -131,6 +148,9 @@ func fill(text, marker string) string {
 
 func plant(t *testing.T, files map[string]string, marker string) string {
 	all := map[string]string{"clusters.yaml": leakCluster, "app/fleet.yaml": "{}"}
+	if files[leakBootstrap] != "" {
+		delete(all, "app/fleet.yaml")
+	}
 	for name, text := range files {
 		all[filepath.ToSlash(filepath.Join("app", name))] = fill(text, marker)
 	}
@@ -143,9 +163,13 @@ func TestNoCommandShowsASecret(t *testing.T) {
 			t.Parallel()
 			marker, earlier := markerFor(name), markerFor("earlier "+name)
 			current, old := plant(t, files, marker), plant(t, files, earlier)
-			empty := plant(t, map[string]string{"a.yaml": "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}"}, "")
+			other, flags := "a.yaml", []string{"--clusters", filepath.Join(current, "clusters.yaml")}
+			if files[leakBootstrap] != "" {
+				other, flags = leakBootstrap, []string{"--flux", "clusters/*"}
+			}
+			empty := plant(t, map[string]string{other: "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}"}, "")
 			look := func(withStdout bool, args ...string) (stdout string, code int) {
-				stdout, shown, code := runStrata("", append(args, "--clusters", filepath.Join(current, "clusters.yaml"))...)
+				stdout, shown, code := runStrata("", append(args, flags...)...)
 				if code == exitUsage {
 					t.Fatal(shown)
 				}

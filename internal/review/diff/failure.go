@@ -31,7 +31,7 @@ func (c comparison) failures(failed []string) (failures []Failure) {
 		case old.Hidden || current.Hidden: // the render warns of such a failure
 			continue
 		case old.Err == nil:
-			failure.Side = "new"
+			failure.Side, failure.Passes = "new", current.IsNotFollowed()
 		case current.Err == nil:
 			// What is only missing on this machine is no fault that the change has repaired.
 			failure.Side = "old"
@@ -39,7 +39,7 @@ func (c comparison) failures(failed []string) (failures []Failure) {
 				c.current.record.Accepts(gapIn(old, ""))
 		default:
 			failure.Untouched = render.IsUntouched(old, current) && !c.pair.ChangesFilesOf(old)
-			failure.Passes = failure.Untouched
+			failure.Passes = failure.Untouched || current.IsNotFollowed()
 		}
 		for _, fault := range finding.Split(old.Err) {
 			if slices.Contains(finding.Split(current.Err), fault) {

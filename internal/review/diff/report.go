@@ -162,7 +162,8 @@ type Failure struct {
 	Errors   []string `json:"errors"`
 	// Untouched is set if it fails on both sides, and none of its files has changed.
 	Untouched bool `json:"untouched,omitempty"`
-	// Passes is set if it does not fail the run, because the change repairs it, removes it or leaves it untouched.
+	// Passes is set if it does not fail the run, because the change repairs it, removes it or leaves it untouched,
+	// or because it is only not followed.
 	Passes bool `json:"passes,omitempty"`
 
 	// old and current are the bundle on each side on which it fails, until the failure is gathered.

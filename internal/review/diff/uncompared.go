@@ -42,11 +42,22 @@ func (c comparison) notCompared(failures []Failure) (found []finding.Finding) {
 		case !failure.Passes || !c.isLasting():
 		case hasCode(old.Err, finding.EmptySubmodule):
 			add(old, "has an empty submodule, whose commit may have changed")
+		case failure.current.IsNotFollowed() && (!failure.Untouched || c.changesDefinitionOf(failure.current)):
+			add(failure.current, "changes, and is not followed")
 		case c.isRemoved(old):
 			add(old, "is removed, and what goes with it is not known, since it cannot be rendered")
+		case old.IsNotFollowed() && !failure.Untouched:
+			add(old, "is not followed before the change")
 		}
 	}
 	return found
+}
+
+// changesDefinitionOf reports whether the resource changes that defines a bundle of the new side.
+func (c comparison) changesDefinitionOf(b render.Bundle) bool {
+	return slices.ContainsFunc(c.matches, func(m match) bool {
+		return !m.same && m.current != nil && c.current.record.Origin(m.current.item).Source == b.Source
+	})
 }
 
 // isRemoved reports whether the deployer removes a bundle of the old side, whose settings may be unreadable.

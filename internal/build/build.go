@@ -64,10 +64,12 @@ type Job struct {
 	Kustomized map[string]bool
 	Functions  []finding.Position
 
-	builder        *Builder
-	inputs         *Inputs
-	around         Surroundings
-	usedScopes     bool
+	builder    *Builder
+	inputs     *Inputs
+	around     Surroundings
+	usedScopes bool
+	// random is set if a nested render has called for randomness.
+	random         bool
 	kustomizations Kustomized
 }
 
@@ -87,6 +89,8 @@ type Output struct {
 	Err       error
 	// Helm is nil if no template has run.
 	Helm *HelmRun
+	// Random is set if a template has called for randomness or the clock. The build then holds only in its draw.
+	Random bool
 	// Definitions are the CRDs among Items, and APIs has those that they add, sorted.
 	Definitions []*yaml.RNode
 	APIs        []string
@@ -96,6 +100,7 @@ type Output struct {
 	key    Key
 	files  *Files
 	scopes scopeAnswers
+	draw   chart.Draw
 }
 
 func (b *Builder) run(inputs *Inputs, around Surroundings) *Output {
@@ -112,6 +117,7 @@ func (b *Builder) run(inputs *Inputs, around Surroundings) *Output {
 
 	output := &Output{Record: job.Record, Err: err, Helm: job.Helm, key: inputs.Key(), files: job.Files}
 	output.Kustomized = job.kustomizations
+	output.Random, output.draw = job.random || job.Helm.IsRandom(), around.Cluster.Draw
 	if err == nil {
 		output.Items, output.InCRDsDir = slices.Concat(job.CRDsDir, job.Items), len(job.CRDsDir)
 		output.Definitions = manifest.CRDsAmong(output.Items)

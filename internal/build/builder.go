@@ -37,8 +37,11 @@ type Options struct {
 	Check fn.Checker `key:"-"`
 	// RenderSource serves the spec.source of a config that kustomize runs, by its path in the repository.
 	// It is nil in such a render itself, where kustomize runs no config.
-	RenderSource fn.SourceRenderer `key:"-"`
+	RenderSource NestedRenderer `key:"-"`
 }
+
+// NestedRenderer is an fn.SourceRenderer that also says whether a chart has called for randomness or the clock.
+type NestedRenderer func(dir string, config fn.Config, record *filters.Record) (_ []*yaml.RNode, random bool, _ error)
 
 // Builder builds the bundles of one version of a repository. It is safe for concurrent use.
 type Builder struct {

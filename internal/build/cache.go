@@ -48,7 +48,7 @@ func (b *Builder) Build(inputs *Inputs, around Surroundings) *Output {
 		}
 	}
 	output := b.run(inputs, around)
-	if output.Helm == nil || !output.Helm.reads.IsForOneCluster() {
+	if !output.Random || output.draw.Cluster == "" { // otherwise no other cluster can use it
 		entry.outputs = append(entry.outputs, output)
 	}
 	return output
@@ -59,6 +59,7 @@ func (b *Builder) Build(inputs *Inputs, around Surroundings) *Output {
 func (b *Builder) Holds(output *Output, inputs *Inputs, around Surroundings) bool {
 	return output.key == inputs.Key() &&
 		(output.Helm == nil || output.Helm.holdsOn(around.Cluster)) &&
+		(!output.Random || output.draw == around.Cluster.Draw) &&
 		output.scopes.holdWith(around.Definitions) &&
 		output.files.areSameIn(b.folder)
 }

@@ -121,7 +121,9 @@ func (k Kustomize) runFunction(job *Job, call kustomize.Call) ([]*yaml.RNode, er
 		}
 		dir = path.Join(k.Top, dir)
 		job.Files.UseAll(job.Files.Find(dir))
-		return job.RenderSource(dir, config, record)
+		items, random, err := job.RenderSource(dir, config, record)
+		job.random = job.random || random
+		return items, err
 	}
 	items, err := fn.Function{Check: job.Check, RenderSource: renderSource}.Process(call.Items, call.Config, call.Record)
 	call.Record.Files = nil                                                  // their paths mean nothing outside this call

@@ -43,7 +43,7 @@ func (r *Repository) RenderAll(clusters []model.Cluster, done func(*Result, []mo
 	})
 }
 
-func (b Bundle) isRandom() bool { return b.Helm.IsRandom() }
+func (b Bundle) isRandom() bool { return b.output != nil && b.output.Random }
 
 // group is the clusters that serve the same APIs and get the very same bundles, and so the same result.
 type group struct {

@@ -23,6 +23,3 @@ func isRandom(function string) bool {
 
 // IsRandom reports whether the templates called for randomness or the clock.
 func (r Reads) IsRandom() bool { return r.random }
-
-// IsForOneCluster reports whether no other cluster can use the render.
-func (r Reads) IsForOneCluster() bool { return r.random && r.draw.Cluster != "" }

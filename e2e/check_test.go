@@ -3,8 +3,6 @@
 package e2e
 
 import (
-	"cmp"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -34,15 +32,17 @@ spec:
 `
 
 func TestSpecCheckInEveryHost(t *testing.T) {
-	image := cmp.Or(os.Getenv("STRATA_IMAGE"), "localhost/strata:dev")
 	for host, args := range map[string][]string{
 		"kustomize": {"build", "--enable-alpha-plugins", "--enable-exec"},
 		"kpt":       {"fn", "eval", "--exec", "strata", "--fn-config", "strata.yaml", "--truncate-output=false"},
-		"docker":    {"run", "--rm", "-i", "--network", "none", "--user", "nobody", image},
+		"docker":    {"run", "--pull=never", "--rm", "-i", "--network", "none", "--user", "nobody"},
 	} {
 		t.Run(host, func(t *testing.T) {
 			if host == "kpt" {
 				needKpt(t)
+			}
+			if host == "docker" {
+				args = append(args, image(t))
 			}
 			files := map[string]string{"strata.yaml": checkConfig, "web.yaml": checkedService}
 			if host == "kustomize" {

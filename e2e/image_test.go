@@ -18,15 +18,15 @@ func TestImageRendersAKustomizationThatListsStrata(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, user := range []string{"nobody", "1234"} {
-		got := run(t, dir, "", "docker", "run", "--rm", "--network", "none", "--user", user, "--volume", dir+":/repo:ro",
-			image(), "render", "/repo", "--kustomize", "outer")
+		got := run(t, dir, "", "docker", "run", "--pull=never", "--rm", "--network", "none", "--user", user,
+			"--volume", dir+":/repo:ro", image(t), "render", "/repo", "--kustomize", "outer")
 		testkit.Same(t, got, readFile(t, filepath.Join(dir, "output.yaml")))
 	}
 }
 
 func TestImageLabelsAgreeWithTheCatalogEntry(t *testing.T) {
 	var labels map[string]string
-	text := run(t, ".", "", "docker", "image", "inspect", "--format", "{{json .Config.Labels}}", image())
+	text := run(t, ".", "", "docker", "image", "inspect", "--format", "{{json .Config.Labels}}", image(t))
 	if err := json.Unmarshal([]byte(text), &labels); err != nil {
 		t.Fatal(err)
 	}
@@ -35,7 +35,7 @@ func TestImageLabelsAgreeWithTheCatalogEntry(t *testing.T) {
 	for label, key := range map[string]string{"description": "description", "source": "sourceURL", "licenses": "license"} {
 		testkit.Same(t, labels[prefix+label], tree.Text(entry, key))
 	}
-	version := run(t, ".", "", "docker", "run", "--rm", "--network", "none", image(), "version")
+	version := run(t, ".", "", "docker", "run", "--pull=never", "--rm", "--network", "none", image(t), "version")
 	if label := labels[prefix+"version"]; label == "" || !strings.Contains(version, label) {
 		t.Errorf("the version label is %q, and the program says %q", label, version)
 	}

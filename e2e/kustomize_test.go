@@ -22,12 +22,19 @@ import (
 
 const byExec = "exec: {path: strata}"
 
-// image is what `make image` built.
-func image() string { return cmp.Or(os.Getenv("STRATA_IMAGE"), "localhost/strata:dev") }
+// image is what `make image` built. It fails the test if that is missing, since kustomize would try to pull it.
+func image(t *testing.T) string {
+	t.Helper()
+	name := cmp.Or(os.Getenv("STRATA_IMAGE"), "localhost/strata:dev")
+	if _, _, err := try(t, "", "", "docker", "image", "inspect", name); err != nil {
+		t.Fatalf("this test needs the image that `make image` builds: %v", err)
+	}
+	return name
+}
 
 func TestTransformerInAContainer(t *testing.T) {
 	dir := copyOfExample(t, "kustomize-transformer")
-	replaceIn(t, filepath.Join(dir, "base", "strata.yaml"), byExec, "container: {image: "+image()+"}")
+	replaceIn(t, filepath.Join(dir, "base", "strata.yaml"), byExec, "container: {image: "+image(t)+"}")
 	testkit.Same(t, run(t, dir, "", "kustomize", "build", "--enable-alpha-plugins", "outer"), readFile(t, filepath.Join(dir, "output.yaml")))
 }
 
@@ -37,7 +44,7 @@ func TestGeneratorInAContainer(t *testing.T) {
 		t.Fatal(err)
 	}
 	config := filepath.Join(dir, "strata.yaml")
-	replaceIn(t, config, byExec, "container: {image: "+image()+", mounts: [{type: bind, src: bundle, dst: /bundle}]}")
+	replaceIn(t, config, byExec, "container: {image: "+image(t)+", mounts: [{type: bind, src: bundle, dst: /bundle}]}")
 	replaceIn(t, config, "../overlays/bundle", "/bundle")
 	testkit.Same(t, run(t, dir, "", "kustomize", "build", "--enable-alpha-plugins", "."), readFile(t, filepath.Join(dir, "output.yaml")))
 }
@@ -63,9 +70,8 @@ func TestRenderEqualsKustomizeBuild(t *testing.T) {
 }
 
 func TestKyamlContainerFilter(t *testing.T) {
-	testkit.Tool(t, "docker")
 	input := readFile(t, "../examples/docker/list.yaml")
-	filter := container.NewContainer(runtimeutil.ContainerSpec{Image: image()}, "nobody")
+	filter := container.NewContainer(runtimeutil.ContainerSpec{Image: image(t)}, "nobody")
 	filter.Exec.FunctionConfig = yaml.NewRNode(tree.Get(testkit.Node(t, input), "functionConfig"))
 	items, err := filter.Filter(resourcesIn(t, input))
 	if err != nil {

@@ -20,6 +20,8 @@ type Set struct {
 	all     []*corev1.Node
 	byName  map[string]*corev1.Node
 	byLabel map[label][]*corev1.Node
+	// byShortName has the first node of each name less its domain.
+	byShortName map[string]*corev1.Node
 }
 
 type label struct{ key, value string }
@@ -28,15 +30,23 @@ type label struct{ key, value string }
 func NewSet(nodes ...*corev1.Node) *Set {
 	s := &Set{
 		all: slices.SortedFunc(slices.Values(nodes), byName), byName: map[string]*corev1.Node{},
-		byLabel: map[label][]*corev1.Node{},
+		byLabel: map[label][]*corev1.Node{}, byShortName: map[string]*corev1.Node{},
 	}
 	for _, node := range s.all {
 		s.byName[node.Name] = node
+		if short := shortName(node.Name); s.byShortName[short] == nil {
+			s.byShortName[short] = node
+		}
 		for key, value := range node.Labels {
 			s.byLabel[label{key, value}] = append(s.byLabel[label{key, value}], node)
 		}
 	}
 	return s
+}
+
+func shortName(host string) string {
+	short, _, _ := strings.Cut(host, ".")
+	return short
 }
 
 func byName(a, b *corev1.Node) int { return strings.Compare(a.Name, b.Name) }

@@ -80,6 +80,9 @@ func (p Placement) Objection(node *corev1.Node) string {
 		}
 	}
 	if p.affinity != nil && !p.affinity.Match(node) {
+		if key := p.lackedLabel(node); key != "" {
+			return "the node affinity needs the label " + key
+		}
 		return "the node affinity does not match"
 	}
 	repels := func(taint *corev1.Taint) bool { return taint.Effect != corev1.TaintEffectPreferNoSchedule }
@@ -87,6 +90,25 @@ func (p Placement) Objection(node *corev1.Node) string {
 		klog.Logger{}, node.Spec.Taints, p.tolerations, repels, true)
 	if found {
 		return "the taint " + taint.ToString() + " is not tolerated"
+	}
+	return ""
+}
+
+// lackedLabel returns the key of a label that each term of the affinity needs and node lacks, or "".
+func (p Placement) lackedLabel(node *corev1.Node) string {
+	terms := p.required.NodeSelectorTerms
+	if len(terms) == 0 {
+		return ""
+	}
+	for _, first := range terms[0].MatchExpressions {
+		needsIt := func(r corev1.NodeSelectorRequirement) bool {
+			return r.Key == first.Key && r.Operator != corev1.NodeSelectorOpNotIn &&
+				r.Operator != corev1.NodeSelectorOpDoesNotExist
+		}
+		doesWithout := func(t corev1.NodeSelectorTerm) bool { return !slices.ContainsFunc(t.MatchExpressions, needsIt) }
+		if _, has := node.Labels[first.Key]; !has && !slices.ContainsFunc(terms, doesWithout) {
+			return first.Key
+		}
 	}
 	return ""
 }

@@ -221,5 +221,8 @@ func (s *Set) hintFor(host string) string {
 	if labelled := s.Labelled(corev1.LabelHostname, []string{host}); len(labelled) > 0 {
 		return fmt.Sprintf("; the node with that %s is named %s", corev1.LabelHostname, labelled[0].Name)
 	}
+	if node := s.byShortName[shortName(host)]; node != nil && (node.Name == shortName(host) || host == shortName(host)) {
+		return "; there is one named " + node.Name
+	}
 	return ""
 }

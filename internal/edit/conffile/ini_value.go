@@ -123,6 +123,7 @@ func (s slot) spellBool(truth bool) string {
 // bare spells a value for a file whose strings need no quotes. keepsQuotes says that the old value had some.
 func (s slot) bare(text string, keepsQuotes bool) (string, error) {
 	padded := text != strings.TrimSpace(text)
+	keepsOwnQuotes := keepsQuotes && !isWrapped(text) && !strings.ContainsAny(text, s.old[:1]+`\`)
 	switch {
 	case s.variables && !shellWord.MatchString(text):
 		return "", errors.New("a shell may read this file of variables, so a value may hold only letters, " +
@@ -135,11 +136,11 @@ func (s slot) bare(text string, keepsQuotes bool) (string, error) {
 		return "", errors.New("the value has a backslash, which this file would take for an escape")
 	case strings.ContainsAny(text, s.comments) && !quotedString.MatchString(text): // the reader would cut it there
 		return s.inQuotes(text)
-	case padded && !s.inSection:
+	case padded && !s.inSection && !keepsOwnQuotes:
 		return "", errors.New("the value starts or ends with a space, which this file would drop")
-	case padded: // oslo.config strips one pair of quotes, and knows no escapes
+	case padded && s.inSection: // oslo.config strips one pair of quotes, and knows no escapes
 		return `"` + text + `"`, nil
-	case keepsQuotes && !isWrapped(text) && !strings.ContainsAny(text, s.old[:1]+`\`):
+	case keepsOwnQuotes:
 		return s.old[:1] + text + s.old[:1], nil
 	default:
 		return text, nil

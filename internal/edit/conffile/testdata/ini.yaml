@@ -284,3 +284,5 @@ want: |
 {why: a value goes on after a comment or a blank line, name: tox.ini, text: "[a]\nb =\n  c\n# d\n  e\n\n  f\n\n# g\nh = 1\n", merge: {a: {b: x}}, want: "[a]\nb = x\n\n# g\nh = 1\n"}
 ---
 {why: a mode under kustomize, name: a.ini, text: "[a]\nb = 0600\nc = 0\n", merge: {a: {b: 420, c: 1}}, kustomize: true, want: "[a]\nb = 420\nc = 1\n", warns: [conf-number-respelled conf.a.b]}
+---
+{why: quotes keep spaces in a file with no sections, name: daemons, text: "bgpd=yes\nopts=\" -A a\"\n", merge: {opts: " -A b"}, want: "bgpd=yes\nopts=\" -A b\"\n"}

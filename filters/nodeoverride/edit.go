@@ -67,7 +67,7 @@ func (f *file) edit(r request, now *content, names []string) (edit, []finding.Fi
 		return e, nil, r.errorf("a map cannot be merged into %s: %v; give text, which replaces the file", f, now.fault)
 	}
 	read := now.readAs(f, names)
-	read.IsUntyped = r.by.isUntyped
+	read.IsUntyped, read.TypeOfNew = r.by.isUntyped, r.by.typeOfNew
 	text, warnings, err := read.Apply(r.name, r.change, r.path)
 	e.content = &content{text: text}
 	return e, warnings, err

@@ -53,6 +53,7 @@ func (r *run) split(base *yaml.RNode, key string) error {
 	if err != nil {
 		return err
 	}
+	f.warnOfPlaceholders(slices.Concat(labels, hosts))
 	f.hosts = hostSetOf(slices.Concat(hosts, rows))
 	f.describeEntries(labels, slices.Concat(hosts, rows))
 

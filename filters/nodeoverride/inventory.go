@@ -30,6 +30,8 @@ func (r *rule) isUntyped(n *yaml.Node) bool {
 	return r != nil && r.row != nil && r.row.filled.IsUntyped(n)
 }
 
+func (r *rule) typeOfNew(n *yaml.Node) *yaml.Node { return r.row.filled.TypeOfNew(n) }
+
 // written returns the entry as the config has it, which for all rows is one.
 func (r *rule) written() *rule {
 	if r.row != nil {

@@ -210,3 +210,71 @@ func TestAnInventoryThatNoAffinityCanLeaveOutIsRefused(t *testing.T) {
 	_, _, err := runWith(t, each(""), "name"+table.String(), daemonSet("agent"))
 	testkit.Refused(t, err, "inventory", "past the limit of 1 MiB")
 }
+
+func warningsIn(record *filters.Record) string {
+	var warnings []string
+	for _, warning := range record.Warnings {
+		warnings = append(warnings, warning.Code)
+	}
+	return strings.Join(warnings, " ")
+}
+
+func TestATemplateGivesANewSettingItsType(t *testing.T) {
+	for _, c := range []struct{ old, template, cell, want, warnings string }{
+		{`{}`, `{{ .Host.x }}`, "1450", `{"k":"1450"}`, "cell-type-unclear"},
+		{`{}`, `{{ .Host.x }}`, "eth0", `{"k":"eth0"}`, ""},
+		{`{}`, `{{ .Host.x | toString }}`, "1450", `{"k":"1450"}`, ""},
+		{`{}`, `{{ .Host.x | toInt }}`, "1450", `{"k":1450}`, ""},
+		{`{}`, `{{ .Host.x | toBool }}`, "Yes", `{"k":true}`, ""},
+		{`{}`, `{{ .Host.x | toFloat64 }}`, "1.125", `{"k":1.125}`, ""},
+		{`{}`, `{{ .Host.x | default 1500 }}`, "1450", `{"k":1450}`, ""},
+		{`{}`, `{{ .Host.x | default 1500 }}`, "", `{"k":1500}`, ""},
+		{`{}`, `{{ .Host.x | default 1500 }}`, "auto", "the template's default is a number", ""},
+		{`{}`, `{{ with .Host.x }}{{ toInt . }}{{ end }}`, "8", `{"k":8}`, ""},
+		{`{"k":"1"}`, `{{ sub .Host.x 50 }}`, "1500", `{"k":"1450"}`, ""},
+		{`{"k":1}`, `{{ if .Host.x }}9000{{ else }}1500{{ end }}`, "yes", `{"k":9000}`, ""},
+		{`{"k":[1]}`, `{{ splitList " " .Host.x }}`, "2 3", `{"k":[2,3]}`, ""},
+		{`{"k":[1]}`, `{{ .Host.x }}`, "2 3", "the file has a list here", ""},
+	} {
+		store := fmt.Sprintf("---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: etc}, data: {f.json: %q}}", c.old)
+		items, record, err := runWith(t, each("conf: {f.json: {k: '"+c.template+"'}}"),
+			"name,x\nn1,"+c.cell+"\nn2,"+c.cell, daemonSet("agent")+store)
+		if err != nil {
+			testkit.Refused(t, err, c.want)
+			continue
+		}
+		written := tree.Text(items[len(items)-1].YNode(), "data", "f.json")
+		testkit.Same(t, strings.ReplaceAll(written, " ", ""), c.want)
+		testkit.Same(t, warningsIn(record), c.warnings)
+	}
+}
+
+func TestRowsThatLeaveOutDifferentSettingsDoNotShareADaemonSet(t *testing.T) {
+	const entry = `env: {A: "{{ with .Host.a }}{{ . }}{{ end }}", B: "{{ with .Host.b }}{{ . }}{{ end }}"}`
+	_, record := mustRun(t, each(entry), "name,a,b\nn1,x,\nn2,,x\nn3,,x\nn4,,", daemonSet("agent")+configMap)
+	if shared := sharedIn(record); len(shared) != 3 {
+		t.Errorf("want three groups, got %v", shared)
+	}
+}
+
+func TestADaemonSetForEachRowIsAWarningWithItsCause(t *testing.T) {
+	const mounts = "volumeMounts: [{name: etc, mountPath: /etc/app}"
+	nested := strings.Replace(daemonSet("agent"), mounts, mounts+", {name: certs, mountPath: /etc/app/certs}", 1)
+	table := tableOf(20, func(i int) string { return fmt.Sprint(i) })
+	for entry, cause := range map[string]string{
+		`env: {A: "{{ .Host.x }}"}`:  "they differ in env",
+		`conf: {a: "{{ .Host.x }}"}`: "a mount that cannot differ by node",
+	} {
+		_, record := mustRun(t, each(entry), table, nested+configMap)
+		testkit.Same(t, warningsIn(record), "daemonset-per-row")
+		testkit.Refused(t, record.Warnings[0], "20 rows", cause)
+	}
+	_, record := mustRun(t, each(`conf: {a: "{{ .Host.x }}"}`), table, daemonSet("agent")+configMap)
+	testkit.Same(t, warningsIn(record), "")
+}
+
+func TestAPlaceholderOutsideTheInventoryIsAWarning(t *testing.T) {
+	const config = `nodeOverrides: {agent: {inventory: {from: h.csv}, hosts: [{name: n2, env: {A: "{{ .Host.ip }}"}}]}}`
+	_, record := mustRun(t, config, "name\nn1", daemonSet("agent")+configMap)
+	testkit.Same(t, warningsIn(record), "placeholder-not-filled")
+}

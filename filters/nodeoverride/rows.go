@@ -28,6 +28,15 @@ type member struct {
 
 func (m *member) rule() *rule { return m.rules[len(m.rules)-1] }
 
+// podSections are the keys of an entry that change the pod spec.
+var podSections = []string{"patch", "env", "args", "container"}
+
+// valuesOf returns what the row's templates have come to in one section of its entry.
+func (m *member) valuesOf(section string) []string {
+	filled := m.rule().row.filled
+	return filled.Values(tree.Get(filled.Entry, section))
+}
+
 // addRows adds one DaemonSet for each group of rows whose pods differ only in their files, or more for a large group.
 func (f *family) addRows(rows []*rule, labels map[string]*rule) ([]filters.Variant, error) {
 	members, err := f.draftRows(rows, labels)
@@ -44,13 +53,18 @@ func (f *family) addRows(rows []*rule, labels map[string]*rule) ([]filters.Varia
 		groups[difference] = append(groups[difference], m)
 	}
 	var variants []filters.Variant
+	var lone []*member
 	for _, difference := range differences {
+		if len(groups[difference]) == 1 {
+			lone = append(lone, groups[difference][0])
+		}
 		added, err := f.addShared(groupID(manifest.Name(f.base), difference), groups[difference])
 		if err != nil {
 			return nil, err
 		}
 		variants = append(variants, added...)
 	}
+	f.warnOfLoneRows(lone, len(members))
 	return variants, nil
 }
 
@@ -154,8 +168,8 @@ func (m *member) difference() string {
 			parts = append(parts, "extends "+extended.name)
 		}
 	}
-	for _, section := range []string{"patch", "env", "args", "container"} {
-		parts = append(parts, filled.Values(tree.Get(filled.Entry, section))...)
+	for _, section := range podSections {
+		parts = append(parts, m.valuesOf(section)...)
 	}
 	slices.SortFunc(m.common, func(a, b edit) int { return cmp.Compare(a.file.String(), b.file.String()) })
 	for _, e := range m.common {

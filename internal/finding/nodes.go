@@ -26,6 +26,16 @@ const (
 	PatchMissesVariant = "patch-misses-variant"
 )
 
+// The codes for inventories.
+const (
+	// CellTypeUnclear: a cell that reads as a number, true or false becomes a string in a new setting.
+	CellTypeUnclear = "cell-type-unclear"
+	// PlaceholderNotFilled: an entry beside an inventory has a row's placeholder.
+	PlaceholderNotFilled = "placeholder-not-filled"
+	// DaemonSetPerRow: most rows of an inventory get a DaemonSet each.
+	DaemonSetPerRow = "daemonset-per-row"
+)
+
 // The codes for node overrides on the nodes that --nodes gives.
 const (
 	// HostNotFound: a host entry names none of the nodes.

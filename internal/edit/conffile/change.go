@@ -28,6 +28,8 @@ type File struct {
 	Respelled bool
 	// IsUntyped, if it is set, tells the texts of a change that take the type of what they replace.
 	IsUntyped func(*yaml.Node) bool
+	// TypeOfNew is needed with IsUntyped. It returns a value whose type such a text takes in a new setting, or nil.
+	TypeOfNew func(*yaml.Node) *yaml.Node
 
 	parsed *parsedFile
 }

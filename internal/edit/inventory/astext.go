@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/internal/edit/conffile"
+	"github.com/strata-krm/strata/internal/edit/template"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
@@ -22,22 +23,42 @@ var (
 	harmless = regexp.MustCompile(`^[\w./+-]*$`)
 )
 
-// fill returns the node that a row makes of the slot. What the template prints stays text to whoever reads that.
-func (s slot) fill(row Row) (*yaml.Node, origin, error) {
-	cell := row.cells[columnOf(s.cell)]
-	if cell != nil && row.typed && !s.isKey && !s.isFileText() && !tree.IsString(cell) {
-		return s.typedCell(cell), origin{}, nil
+// fill returns the node that a row makes of the slot, or nil for a setting that the row leaves as it is.
+func (s slot) fill(f *Filled) (*yaml.Node, error) {
+	cell := f.row.cells[columnOf(s.cell)]
+	if cell != nil && f.row.typed && !s.isKey && !s.isFileText() && !tree.IsString(cell) {
+		return f.made(s.typedCell(cell), origin{}), nil
 	}
-	pieces, err := s.run(row)
-	if err != nil {
-		return nil, origin{}, err
+	printed, err := s.run(f.row, s.isOneAction && s.takesList())
+	switch {
+	case err != nil:
+		return nil, err
+	case printed.IsList:
+		list := tree.List()
+		s.place = s.inList()
+		for _, piece := range printed.Pieces {
+			element, err := s.join([]template.Piece{piece}, f)
+			if err != nil {
+				return nil, err
+			}
+			list.Content = append(list.Content, element)
+		}
+		return f.made(list, origin{}), nil
+	case len(printed.Pieces) == 0 && s.isSetting():
+		return nil, nil
+	default:
+		return s.join(printed.Pieces, f)
 	}
+}
+
+// join makes one value of pieces. What the template prints stays text to whoever reads that.
+func (s slot) join(pieces []template.Piece, f *Filled) (*yaml.Node, error) {
 	var text strings.Builder
-	from := origin{untyped: s.isOneAction && (!row.typed || s.cell == "")}
+	from := s.typing(pieces, f.row)
 	for _, piece := range pieces {
 		if piece.IsValue {
 			if err := s.check(piece.Text, text.Len(), piece.IsEncoded); err != nil {
-				return nil, from, err
+				return nil, err
 			}
 			if s.isSpliced() && !piece.IsEncoded && !harmless.MatchString(piece.Text) {
 				from.spliced = append(from.spliced, piece.Text)
@@ -47,9 +68,23 @@ func (s slot) fill(row Row) (*yaml.Node, origin, error) {
 		text.WriteString(piece.Text)
 	}
 	if from.untyped {
-		return s.asField(text.String()), from, nil
+		return f.made(s.asField(text.String()), from), nil
 	}
-	return tree.String(text.String()), from, nil
+	return f.made(tree.String(text.String()), from), nil
+}
+
+// typing tells whether pieces are one value that has no type yet, and which type the template would give it.
+func (s slot) typing(pieces []template.Piece, row Row) origin {
+	switch {
+	case len(pieces) != 1, !s.isOneAction && !s.isOneChoice, row.typed && s.cell != "":
+		return origin{}
+	case s.declared != nil:
+		return origin{untyped: true, typeOfNew: s.declared}
+	case pieces[0].IsLiteral:
+		return origin{untyped: true, typeOfNew: tree.Untyped(pieces[0].Text)}
+	default:
+		return origin{untyped: pieces[0].IsValue || !tree.IsString(tree.Untyped(pieces[0].Text))}
+	}
 }
 
 // isSpliced reports whether the slot's values come to stand amid a file's text.

@@ -72,8 +72,8 @@ func columnsOf(cells []string) []string {
 func readCSV(text string, needed []string) (table, error) {
 	h := findHeader(text, needed)
 	if h.line == 0 {
-		return table{}, faultAt(1, `there is no column "name"; the header must have one, for the nodes' names, `+
-			"and part its columns with commas, semicolons or tabs")
+		return table{}, faultAt(1, `there is no column "name"; give the column of the nodes' names that heading, `+
+			"and part the columns with commas, semicolons or tabs")
 	}
 	t, reader := table{line: h.line}, newReader(text[h.offset:], h.separator)
 	for {
@@ -115,7 +115,7 @@ func (t *table) checkColumns() error {
 func (t *table) addCells(cells []string, line int) error {
 	row := Row{Line: line, cells: map[string]*yaml.Node{}}
 	for i, cell := range cells {
-		switch cell = strings.TrimSpace(cell); {
+		switch cell = trim(cell); {
 		case cell == "":
 		case i >= len(t.columns):
 			return faultAt(line, "the row has more cells than the header has columns; "+

@@ -74,6 +74,14 @@ func (p place) isFileText() bool {
 		p.section == "conf" && (len(p.keys) == 2 && p.keys[1] == "$append" || p.endsIn("$edit", "with"))
 }
 
+// isSetting reports whether the string is the value of a variable, a flag or a file's setting, or an element of one.
+func (p place) isSetting() bool {
+	return (p.section == "env" || p.section == "args") && len(p.keys) > 0 ||
+		p.section == "conf" && len(p.keys) > 1 && p.keys[1] != "$edit" && !p.isFileText()
+}
+
+func (p place) takesList() bool { return p.isSetting() || p.section == "patch" && len(p.keys) > 0 }
+
 // fieldType returns the Go type of the DaemonSet's field that a patch sets, or nil if it is not known.
 func (p place) fieldType() reflect.Type {
 	if p.section != "patch" {

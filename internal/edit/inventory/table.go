@@ -10,6 +10,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -65,6 +66,9 @@ type table struct {
 func Read(fileName string, data []byte, needed []string) ([]Row, error) {
 	if len(data) > maxBytes {
 		return nil, faultAt(0, "the inventory is past the limit of %s", yamlio.SpellSize(maxBytes))
+	}
+	if slices.Contains([]string{".xlsx", ".xls", ".ods", ".numbers"}, strings.ToLower(path.Ext(fileName))) {
+		return nil, faultAt(0, "a workbook cannot be read; save its sheet as CSV")
 	}
 	text, err := yamlio.Text(data)
 	if err != nil {
@@ -145,7 +149,12 @@ func (t *table) nameRows() []error {
 	return faults
 }
 
-func columnOf(heading string) string { return strings.ToLower(strings.TrimSpace(heading)) }
+func columnOf(heading string) string { return strings.ToLower(trim(heading)) }
+
+// trim also takes off the invisible characters that come with text from a web page, such as a zero-width space.
+func trim(cell string) string {
+	return strings.TrimFunc(cell, func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) })
+}
 
 func faultAt(line int, format string, args ...any) finding.Finding {
 	return tree.ErrorAt(line, "", fmt.Sprintf(format, args...))

@@ -14,6 +14,14 @@ const missingAdvice = "check its spelling, test for it with `if`, or give it a `
 
 // call runs a function, whose body the sandbox counts.
 func (r *Renderer) call(f function, given []any) (any, error) {
+	if r.template.readsCells {
+		for i := range given {
+			var err error
+			if given[i], err = f.readCell(i, given[i]); err != nil {
+				return nil, err
+			}
+		}
+	}
 	args, err := f.arguments(given)
 	switch {
 	case err != nil:

@@ -42,6 +42,7 @@ var executionCauses = [][2]string{
 		"a Namespace has no field .$1; it has .Name, .Labels, .Annotations and the other fields of Kubernetes' Go " +
 			"type"},
 	{`can't evaluate field (\w+) in type template\.Input$`, "there is no .$1; a template sees .Namespace and .Data"},
+	{`can't evaluate field (\w+) in type template\.rowInput$`, "there is no .$1; a cell is .Host.NAME"},
 	{`can't evaluate field (\w+) in type [^:]*$`, "the value before .$1 has no such field"},
 	{`nil pointer evaluating [^:]*\.(\w+)$`, "the key before .$1 is missing"},
 	{`error calling index: index of (untyped )?nil( pointer)?$`, "index is given a missing key to look into"},

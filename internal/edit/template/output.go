@@ -30,6 +30,7 @@ const (
 type span struct {
 	role       role
 	number     bool // a float, which Go may spell otherwise than JSON does
+	literal    bool // a number, true or false
 	start, end int
 	line       int // in the template
 	mark       *marking
@@ -44,6 +45,7 @@ type output struct {
 	text      strings.Builder
 	spans     []span
 	textLines map[*byte]int
+	isList    bool // the spans are the elements of a list
 }
 
 // maxElements bounds the lines and elements of an output, each of which becomes nodes far larger than its text.

@@ -1,5 +1,14 @@
 package template
 
+import "strconv"
+
+// Printed is what a template that stands for one string has printed.
+type Printed struct {
+	Pieces []Piece
+	// IsList is set if it has printed a list, whose elements are the pieces.
+	IsList bool
+}
+
 // Piece is a stretch of what a template has printed.
 type Piece struct {
 	Text string
@@ -7,17 +16,31 @@ type Piece struct {
 	IsValue bool
 	// IsEncoded is set for a value that quote, toJSON or toYAML has spelled.
 	IsEncoded bool
+	// IsLiteral is set for a number, true or false that was no string.
+	IsLiteral bool
 }
 
-// Pieces returns what the template prints, for a template that stands for one string. It does not change data.
-func (r *Renderer) Pieces(data map[string]any) ([]Piece, error) {
-	if r.execute(r.private(data)); r.failure != nil {
-		return nil, r.failure
+// rowInput is a struct so that a column which is named without .Host is a fault, and not a missing key.
+type rowInput struct{ Host map[string]any }
+
+// PrintRow runs a template from ParseForRows. It does not change cells.
+// mayBeList lets a template that is one action print a list.
+func (r *Renderer) PrintRow(cells map[string]any, mayBeList bool) (Printed, error) {
+	r.mayBeList = mayBeList
+	if r.execute(rowInput{r.private(cells)}); r.failure != nil {
+		return Printed{}, r.failure
 	}
-	text, pieces := r.output.text.String(), make([]Piece, len(r.output.spans))
-	for i, s := range r.output.spans {
+	text, printed := r.output.text.String(), Printed{IsList: r.output.isList}
+	for _, s := range r.output.spans {
 		isEncoded := s.isEncoded() || s.role == yamlBlock
-		pieces[i] = Piece{text[s.start:s.end], s.isValue() || isEncoded, isEncoded}
+		piece := Piece{text[s.start:s.end], s.isValue() || isEncoded, isEncoded, s.literal}
+		if s.number { // Go prints a million as 1e+06
+			number, _ := strconv.ParseFloat(piece.Text, 64)
+			piece.Text = strconv.FormatFloat(number, 'f', -1, 64)
+		}
+		if piece.IsValue || piece.Text != "" {
+			printed.Pieces = append(printed.Pieces, piece)
+		}
 	}
-	return pieces, nil
+	return printed, nil
 }

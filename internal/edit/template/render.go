@@ -35,6 +35,7 @@ type Renderer struct {
 	fragments map[fragment]marking
 	output    *output
 	sawBinary bool // the latest function was given a string that is not UTF-8
+	mayBeList bool
 }
 
 // NewRenderer returns a Renderer for t.
@@ -44,6 +45,7 @@ func (t *Template) NewRenderer() *Renderer {
 		printHook:   func(line int, value any) (string, error) { return "", r.print(line, value) },
 		methodHook:  r.sandbox.Metered(methodHook, func(result any) any { return result }),
 		compareHook: r.sandbox.Metered(compareHook, checkComparable),
+		truthHook:   r.sandbox.Metered(truthHook, holds),
 	}
 	for name, f := range t.functions {
 		f = r.metered(f)
@@ -111,6 +113,9 @@ func (r *Renderer) print(line int, value any) error {
 		}
 		return r.output.append(span{role: mark.role, line: line, mark: &mark}, string(marked[mark.lead:]))
 	}
+	if list := reflect.ValueOf(value); r.mayBeList && !r.output.isList && list.Kind() == reflect.Slice {
+		return r.printList(line, list)
+	}
 	if _, spellsItself := value.(fmt.Stringer); !spellsItself {
 		v := reflect.Indirect(reflect.ValueOf(value))
 		if value = v.Interface(); isCollection(value) || v.Kind() == reflect.Struct {
@@ -118,7 +123,23 @@ func (r *Renderer) print(line int, value any) error {
 		}
 	}
 	_, isFloat := value.(float64)
-	return r.output.append(span{role: bareValue, line: line, number: isFloat}, fmt.Sprint(value))
+	v := reflect.ValueOf(value)
+	isLiteral := isFloat || v.CanInt() || v.CanUint() || v.Kind() == reflect.Bool
+	return r.output.append(span{role: bareValue, line: line, number: isFloat, literal: isLiteral}, fmt.Sprint(value))
+}
+
+func (r *Renderer) printList(line int, list reflect.Value) error {
+	r.output.isList = true
+	for _, element := range list.Seq2() {
+		value := element.Interface()
+		if marked, isFragment := value.(fragment); isFragment {
+			value = string(marked) // one span for each element
+		}
+		if err := r.print(line, value); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func checkComparable(value any) (any, error) {

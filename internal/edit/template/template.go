@@ -29,6 +29,7 @@ const (
 	printHook   = "_print"
 	methodHook  = "_method"
 	compareHook = "_compare"
+	truthHook   = "_truth"
 )
 
 // Template is a parsed template. It is safe for concurrent use.
@@ -37,14 +38,18 @@ type Template struct {
 	functions map[string]function // those that it calls
 	textLines map[*byte]int       // the line on which each stretch of plain text starts
 	mutates   bool                // it calls a function that changes a map
+	// readsCells is set by ParseForRows.
+	readsCells bool
 }
 
 // Parse parses text, and refuses a function that does not exist even where no run would reach it.
-func Parse(text string) (*Template, error) {
+func Parse(text string) (*Template, error) { return parseInto(&Template{}, text) }
+
+func parseInto(t *Template, text string) (*Template, error) {
 	if strings.Count(text, "{{") > maxActions {
 		return nil, refusef("the template is past the limit of %d actions", maxActions)
 	}
-	t := &Template{functions: map[string]function{}, textLines: map[*byte]int{}}
+	t.functions, t.textLines = map[string]function{}, map[*byte]int{}
 	t.text = &sandbox.Text{Name: rootName, Trees: map[string]*parse.Tree{}}
 	root := parse.New(rootName)
 	root.Mode = parse.SkipFuncCheck
@@ -91,6 +96,9 @@ func (r *rewriter) refuse(n parse.Node, fault finding.Finding) {
 }
 
 func (r *rewriter) visit(node parse.Node) {
+	if r.template.readsCells {
+		addTruthHooks(node)
+	}
 	switch node := node.(type) {
 	case *parse.ListNode:
 		r.list(node)
@@ -161,8 +169,8 @@ func constantSpace(pipe *parse.PipeNode) string {
 func addHooks(pipe *parse.PipeNode) {
 	var commands []*parse.CommandNode
 	for i, cmd := range pipe.Cmds {
-		called, isFunction := cmd.Args[0].(*parse.IdentifierNode)
-		if isFunction && slices.Contains([]string{"eq", "ne", "lt", "le", "gt", "ge"}, called.Ident) {
+		_, isFunction := cmd.Args[0].(*parse.IdentifierNode)
+		if calls(cmd, "eq", "ne", "lt", "le", "gt", "ge") {
 			for j, arg := range cmd.Args[1:] {
 				cmd.Args[j+1] = sandbox.Pipe(sandbox.Command(compareHook, arg.Position(), arg))
 			}

@@ -96,20 +96,14 @@ func TestEndlessTemplatesStop(t *testing.T) {
 }
 
 func TestPiecesTellValuesFromTheTemplatesText(t *testing.T) {
-	parsed, err := Parse(`{{ .Host.ip | quote }}: #{{ .Host.port }}`)
+	parsed, err := ParseForRows(`{{ .Host.ip | quote }}: #{{ .Host.port }}`)
 	if err != nil {
 		t.Fatal(err)
 	}
 	renderer := parsed.NewRenderer()
-	pieces, _ := renderer.Pieces(map[string]any{"Host": map[string]any{"ip": "a", "port": 1}})
-	var text strings.Builder
-	for _, piece := range pieces {
-		if piece.Text != "" {
-			fmt.Fprint(&text, piece)
-		}
-	}
-	testkit.Same(t, text.String(), `{"a" true true}{: # false false}{1 true false}`)
-	_, err = renderer.Pieces(map[string]any{"Host": map[string]any{"ip": "a"}})
+	printed, _ := renderer.PrintRow(map[string]any{"ip": "a", "port": 1}, false)
+	testkit.Same(t, fmt.Sprint(printed.Pieces), `[{"a" true true false} {: # false false false} {1 true false true}]`)
+	_, err = renderer.PrintRow(map[string]any{"ip": "a"}, false)
 	testkit.Refused(t, err, "missing key")
 }
 

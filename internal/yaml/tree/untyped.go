@@ -25,3 +25,11 @@ func Untyped(text string) *yaml.Node {
 		return &yaml.Node{Kind: yaml.ScalarNode, Tag: yaml.NodeTagInt, Value: text}
 	}
 }
+
+// Truth reads a cell that is to be true or false. Databases export those as 1 and 0.
+func Truth(text string) (truth, isTruth bool) {
+	if text == "0" || text == "1" {
+		return text == "1", true
+	}
+	return yaml11Bool(strings.ToLower(text))
+}

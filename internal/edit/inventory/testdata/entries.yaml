@@ -9,7 +9,7 @@ a cell is never run as a template, or read as YAML:
 an empty cell may have a default, or fail a condition:
   csv: "name,x,gpu\nn1,,FALSE"
   each: 'env: {A: "{{ .Host.x | default 4 }}", B: "{{ if .Host.x }}{{ .Host.x }}{{ end }}", C: "{{ if .Host.gpu }}a{{ else }}b{{ end }}"}'
-  want: {env: {A: "4", B: "", C: b}}
+  want: {env: {A: "4", C: b}}
 an empty cell is not printed:
   csv: "name,x\nn1, "
   each: 'env: {A: "a{{ .Host.x }}"}'
@@ -72,3 +72,59 @@ a template that does not parse is refused at its string:
   csv: "name\nn1"
   each: 'env: {A: "{{ .Host.name"}'
   error: "each.env.A: unclosed action"
+a condition reads a cell as true or false wherever it stands:
+  csv: "name,a,b,c\nn1,0,No,A100"
+  each: |
+    env:
+      A: "{{ if .Host.a }}y{{ else }}{{ .Host.b }}{{ end }}"
+      B: "{{ if and (not .Host.b) (or .Host.a .Host.c) }}1{{ else }}0{{ end }}"
+      C: "{{ $b := .Host.b }}{{ if $b }}1{{ else if .Host.a | or .Host.b }}2{{ else }}0{{ end }}"
+      D: "{{ .Host.b | not }} {{ ternary 1 2 .Host.b }} {{ toBool .Host.b }}"
+      E: "{{ with .Host.a }}{{ . }}{{ end }} {{ or .Host.b .Host.c }}"
+  want: {env: {A: "No", B: "1", C: "0", D: "true 2 false", E: "0 No"}}
+a condition refuses a word that may mean no:
+  csv: "name,gpu\nn1,N/A"
+  each: 'env: {A: "{{ if .Host.gpu }}a{{ end }}"}'
+  error: a cell that may mean no, or nothing
+a false cell that its own condition guards is refused:
+  csv: "name,mode\nn1,off"
+  each: 'env: {A: "{{ if .Host.mode }}{{ .Host.mode }}{{ else }}auto{{ end }}"}'
+  error: print it under `with`
+arithmetic reads a cell as a decimal number:
+  csv: "name,mtu,rack,part\nn1,1500,010,0.5"
+  each: 'env: {A: "{{ sub .Host.mtu 50 }}", B: "{{ toInt .Host.rack }}", C: "{{ mulf .Host.part 4000000 }}"}'
+  want: {env: {A: "1450", B: "10", C: "2000000"}}
+a grouped number is not cut at its point:
+  csv: "name,mtu,x\nn1,1.450,"
+  each: 'env: {A: "{{ .Host.x | default 1 }}{{ toInt .Host.mtu }}"}'
+  error: toInt is given a cell that is no whole number
+a comparison says how to get a number:
+  csv: "name,mtu\nn1,900"
+  each: 'env: {A: "{{ gt .Host.mtu 1500 }}"}'
+  error: (toInt .Host.NAME)
+a column that is named without .Host is not taken for an empty one:
+  csv: "name,gpu\nn1,yes"
+  each: 'env: {A: "{{ if .gpu }}a{{ end }}"}'
+  error: there is no .gpu; a cell is .Host.NAME
+a column of two words needs index:
+  csv: "name,mgmt-ip\nn1,a"
+  each: 'env: {A: "{{ .Host.mgmt-ip }}"}'
+  error: index .Host "NAME"
+a formula that has failed is refused:
+  csv: "name,ip\nn1,#N/A"
+  each: 'env: {A: "{{ .Host.ip | default 1 }}"}'
+  error: the cell of the column ip holds a spreadsheet's error
+a template that prints nothing leaves a setting as it is:
+  csv: "name,x\nn1,"
+  each: |
+    args: {--a: &x "{{ with .Host.x }}{{ . }}{{ end }}", --b: [*x, b], --c: '{{ .Host.x | default "" }}'}
+    conf: {f: {s: {k: *x}}, g: {$edit: [{find: a, with: *x}]}, h: *x}
+  want: {args: {--b: [b], --c: ""}, conf: {f: {}, g: {$edit: [{find: a, with: ""}]}, h: ""}}
+one action may give a list:
+  csv: "name,x\nn1,1 $(A)"
+  each: |
+    args: {--peer: &x '{{ splitList " " .Host.x }}'}
+    patch: {spec: {template: {spec: {securityContext: {supplementalGroups: *x}}}}}
+  want:
+    args: {--peer: ["1", $$(A)]}
+    patch: {spec: {template: {spec: {securityContext: {supplementalGroups: [1, $(A)]}}}}}

@@ -29,6 +29,21 @@ func overrideCodes() []Rule {
 		Remedy: "Change the variable with a `patch`; see " +
 			"[ceph-osd](openstack-helm.md#ceph-osd-an-override-does-not-change-the-disk)",
 	}, {
+		Code: finding.CellTypeUnclear, Severity: finding.Warning,
+		Doc: "An inventory's cell such as `1450` or `true` goes into a setting that the file does not have yet, " +
+			"and is written as a string",
+		Remedy: "End the template in `toInt`, `toFloat64`, `toBool` or `toString`",
+	}, {
+		Code: finding.PlaceholderNotFilled, Severity: finding.Warning,
+		Doc:    "An entry of `labels` or `hosts` beside an inventory has `{{ .Host.ip }}`, which stays as it is",
+		Remedy: "Move it to `inventory.each`, or write the value",
+	}, {
+		Code: finding.DaemonSetPerRow, Severity: finding.Warning,
+		Doc: "At least 20 rows of an inventory, and half of all, get a DaemonSet each, so a new image restarts " +
+			"them at once",
+		Remedy: "Put the value into a file that [can differ by node](inventories.md#what-comes-out), " +
+			"or use `OnDelete` and accept this",
+	}, {
 		Code: finding.OverrideUnreachable, Severity: finding.Warning,
 		Doc: "No node could ever run a label entry, or the default: later entries cover all its values, or its " +
 			"selector contradicts itself",

@@ -9,7 +9,7 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/fn"
-	"github.com/strata-krm/strata/internal/build/chartcache"
+	"github.com/strata-krm/strata/internal/build/remotecache"
 	"github.com/strata-krm/strata/internal/sys/folder"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 	"github.com/strata-krm/strata/internal/yaml/yamlio"
@@ -30,7 +30,7 @@ type Options struct {
 	// Unrestricted lifts kustomize's load restriction, where the deployer lets it be lifted.
 	Unrestricted bool
 	// Charts holds the remote charts and sources.
-	Charts chartcache.Store `key:"-"`
+	Charts remotecache.Store `key:"-"`
 	// Budget counts every file that is read.
 	Budget *yamlio.Budget `key:"-"`
 	// Check judges what Strata's stages have left.
@@ -48,7 +48,7 @@ type Builder struct {
 	folder  *folder.Folder
 	options Options
 	cache   *cache
-	// charts has each chart that was loaded, by its chartKey, and fetched each chartcache.Source that was opened.
+	// charts has each chart that was loaded, by its chartKey, and fetched each remotecache.Source that was opened.
 	charts, fetched sync.Map
 	// running holds a token for each build under way, so that no more are in memory than there are cores.
 	running chan struct{}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/build/chart"
-	"github.com/strata-krm/strata/internal/build/chartcache"
+	"github.com/strata-krm/strata/internal/build/remotecache"
 	"github.com/strata-krm/strata/internal/build/values"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/kube/manifest"
@@ -25,7 +25,7 @@ const RenderedStream = "rendered"
 type Chart struct {
 	Location ChartLocation
 	// Access has the credentials for a download.
-	Access chartcache.Access
+	Access remotecache.Access
 	Release
 }
 

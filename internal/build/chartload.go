@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"github.com/strata-krm/strata/internal/build/chart"
-	"github.com/strata-krm/strata/internal/build/chartcache"
+	"github.com/strata-krm/strata/internal/build/remotecache"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/sys/folder"
 )
@@ -19,7 +19,7 @@ const ChartFile = "Chart.yaml"
 type ChartLocation struct {
 	// Path is a directory or an archive in the repository. If it is "", the chart is Remote.
 	Path   string
-	Remote chartcache.Reference
+	Remote remotecache.Reference
 	// Files picks the files of a chart's directory. If it is nil, all count that its .helmignore does not list.
 	Files ChartFiles
 	// VendoredOnly refuses a dependency that is not in the chart's charts/ directory.
@@ -53,7 +53,7 @@ func (b *Builder) Download(inputs *Inputs) error {
 }
 
 func (c Chart) load(job *Job) (chart.Chart, error) {
-	if fetcher, downloads := job.Charts.(*chartcache.Fetcher); downloads && c.Location.Path == "" {
+	if fetcher, downloads := job.Charts.(*remotecache.Fetcher); downloads && c.Location.Path == "" {
 		if err := fetcher.Fetch(c.Location.Remote, c.Access); err != nil {
 			return chart.Chart{}, locateLoadFault(c.Source, err)
 		}
@@ -82,7 +82,7 @@ func locateLoadFault(source finding.Position, err error) error {
 
 // firstMissing returns the first of the faults in err that says that a chart is not in the cache, or nil.
 func firstMissing(err error) error {
-	if chartcache.CodeOf(err) == "" {
+	if remotecache.CodeOf(err) == "" {
 		return nil
 	}
 	if joined, ok := err.(interface{ Unwrap() []error }); ok {

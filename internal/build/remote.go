@@ -6,13 +6,13 @@ import (
 	"sync"
 
 	"github.com/strata-krm/strata/internal/build/chart"
-	"github.com/strata-krm/strata/internal/build/chartcache"
+	"github.com/strata-krm/strata/internal/build/remotecache"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/sys/folder"
 )
 
 // Fetched returns another repository, or an artifact, from the cache. At is the place that names it.
-func (b *Builder) Fetched(source chartcache.Source, at finding.Position) (*folder.Folder, error) {
+func (b *Builder) Fetched(source remotecache.Source, at finding.Position) (*folder.Folder, error) {
 	open, _ := b.fetched.LoadOrStore(source, sync.OnceValues(func() (*folder.Folder, error) {
 		tree, err := b.options.Charts.Files(source)
 		if err != nil {
@@ -25,14 +25,14 @@ func (b *Builder) Fetched(source chartcache.Source, at finding.Position) (*folde
 }
 
 // Fetched is Builder.Fetched for a step. Both sides of a change have one cache, so what is read there needs no note.
-func (j *Job) Fetched(source chartcache.Source, at finding.Position) (*Files, error) {
+func (j *Job) Fetched(source remotecache.Source, at finding.Position) (*Files, error) {
 	files, err := j.builder.Fetched(source, at)
 	return newFiles(files), err
 }
 
 // InRemote is the step that runs others on the files of another repository.
 type InRemote struct {
-	Source chartcache.Source
+	Source remotecache.Source
 	// At is the place that names it.
 	At    finding.Position
 	Steps []Step

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/build/chartcache"
+	"github.com/strata-krm/strata/internal/build/remotecache"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/report/statusline"
 	"github.com/strata-krm/strata/internal/report/view"
@@ -31,7 +31,7 @@ func newFetchCommand() *cobra.Command {
 		Long: `Fetch downloads every chart, dependency, remote base, file and source that the
 clusters need, and what those name in turn. It uses your Helm and git credentials
 or those that a GitRepo names, and records versions, commits and digests in
-CACHE/` + chartcache.LockFile + `. What is in the lock file stays as it is until --update.`,
+CACHE/` + remotecache.LockFile + `. What is in the lock file stays as it is until --update.`,
 		Example: `  strata fetch
   strata fetch ./repo --clusters clusters.yaml --charts .charts
   strata fetch ./repo --kustomize 'overlays/*' --charts .charts
@@ -46,7 +46,7 @@ CACHE/` + chartcache.LockFile + `. What is in the lock file stays as it is until
 	command.Flags().BoolVar(&flags.update, "update", false,
 		"resolve versions and refs again, and accept what has changed")
 	command.Flags().BoolVar(&flags.plainHTTP, "plain-http", false, "reach OCI registries without TLS")
-	command.Flags().DurationVar(&flags.timeout, "timeout", chartcache.DefaultPatience,
+	command.Flags().DurationVar(&flags.timeout, "timeout", remotecache.DefaultPatience,
 		"give up on a server that sends nothing for this `TIME`")
 	return command
 }
@@ -63,7 +63,7 @@ func (f *fetchFlags) run(command *cobra.Command, dir string) error {
 	if f.timeout <= 0 {
 		return usageErrorf("--timeout must be a time such as 30s")
 	}
-	mirrors, err := chartcache.ParseMirrors(run.mirrors)
+	mirrors, err := remotecache.ParseMirrors(run.mirrors)
 	if err != nil {
 		return usageErrorf("--chart-mirror %v", err)
 	}
@@ -77,7 +77,7 @@ func (f *fetchFlags) run(command *cobra.Command, dir string) error {
 	defer both.close()
 	stderr := statusline.New(command.ErrOrStderr())
 	var downloaded atomic.Int64
-	fetcher, err := chartcache.NewFetcher(run.charts, chartcache.FetchOptions{
+	fetcher, err := remotecache.NewFetcher(run.charts, remotecache.FetchOptions{
 		Update: f.update, PlainHTTP: f.plainHTTP, Mirrors: mirrors, Patience: f.timeout,
 		Started: func(name string) func(got string) {
 			end := stderr.Start("downloading " + name)

@@ -17,7 +17,7 @@ import (
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/filters/managed"
 	"github.com/strata-krm/strata/internal/build/chart"
-	"github.com/strata-krm/strata/internal/build/chartcache"
+	"github.com/strata-krm/strata/internal/build/remotecache"
 	"github.com/strata-krm/strata/internal/kube/apis"
 	"github.com/strata-krm/strata/internal/model"
 	"github.com/strata-krm/strata/internal/project"
@@ -199,7 +199,7 @@ func checkOf(flag string) func(string) error {
 	case flag == "kube-version":
 		return checkKubeVersion
 	case flag == "chart-mirror":
-		return func(value string) error { _, err := chartcache.ParseMirrors([]string{value}); return err }
+		return func(value string) error { _, err := remotecache.ParseMirrors([]string{value}); return err }
 	default:
 		return nil
 	}

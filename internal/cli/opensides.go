@@ -8,7 +8,7 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/strata-krm/strata/internal/build/chartcache"
+	"github.com/strata-krm/strata/internal/build/remotecache"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 
 	"github.com/strata-krm/strata/internal/render"
@@ -17,7 +17,7 @@ import (
 )
 
 // open opens both sides. The cluster that --cluster names need be in only one. Charts, if set, stands for the cache.
-func (both *sides) open(charts chartcache.Store) (old, current diff.Side, err error) {
+func (both *sides) open(charts remotecache.Store) (old, current diff.Side, err error) {
 	if err := both.readProjects(); err != nil {
 		return old, current, err
 	}
@@ -67,7 +67,7 @@ func (both *sides) readProjects() (err error) {
 	return nil
 }
 
-func (both *sides) openOne(s *side, charts chartcache.Store, twin *render.Repository) (err error) {
+func (both *sides) openOne(s *side, charts remotecache.Store, twin *render.Repository) (err error) {
 	s.flags.label = s.asCurrent
 	run := both.current.flags.forRun(both.current.project)
 	s.repo, err = s.flags.openWith(s.project, s.dir, func(options *render.Options) {

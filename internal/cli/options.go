@@ -13,7 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/build/chartcache"
+	"github.com/strata-krm/strata/internal/build/remotecache"
 	"github.com/strata-krm/strata/internal/render"
 	"github.com/strata-krm/strata/internal/sys/gitrev"
 	"github.com/strata-krm/strata/internal/yaml/yamlio"
@@ -35,7 +35,7 @@ func (f *repoFlags) options(dir string) (render.Options, error) {
 		},
 		BuildOptions: render.BuildOptions{
 			Namespace: f.namespace, Policy: f.policy(), KubeVersion: f.kubeVersion, APIVersions: f.apiVersions,
-			Budget: &yamlio.Budget{MaxBytes: limit}, Charts: chartcache.None(f.fetchCommand(dir)),
+			Budget: &yamlio.Budget{MaxBytes: limit}, Charts: remotecache.None(f.fetchCommand(dir)),
 			Unrestricted: f.loadRestrictor == unrestricted,
 		},
 	}
@@ -50,7 +50,7 @@ func (f *repoFlags) options(dir string) (render.Options, error) {
 	options.ReadBesideConfig = f.readBesideConfig
 	options.Definitions, crdsErr = f.readDefinitions(options.Budget)
 	if f.charts != "" {
-		options.Charts, chartsErr = chartcache.Open(f.charts, f.fetchCommand(dir), options.Budget)
+		options.Charts, chartsErr = remotecache.Open(f.charts, f.fetchCommand(dir), options.Budget)
 	}
 	options.Check = f.newChecker(options).AfterStages
 	if f.adjust != nil {

@@ -13,7 +13,7 @@ import (
 	"github.com/strata-krm/strata/filters/managed"
 	"github.com/strata-krm/strata/internal/build"
 	"github.com/strata-krm/strata/internal/build/chart"
-	"github.com/strata-krm/strata/internal/build/chartcache"
+	"github.com/strata-krm/strata/internal/build/remotecache"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/krm/host"
 	"github.com/strata-krm/strata/internal/krm/selection"
@@ -83,7 +83,7 @@ func Open(fsys fs.FS, options Options) (*Repository, error) {
 func open(fsys fs.FS, options Options, given []*selection.Config) (_ *Repository, err error) {
 	options.Budget = cmp.Or(options.Budget, &yamlio.Budget{})
 	if options.Charts == nil {
-		options.Charts = chartcache.None("strata fetch DIR --charts CACHE")
+		options.Charts = remotecache.None("strata fetch DIR --charts CACHE")
 	}
 	options.Check = options.checker()
 	r := &Repository{options: options, folder: folder.Open(fsys, options.Label, options.Budget, options.Skip)}

@@ -11,7 +11,7 @@ import (
 	helmchart "helm.sh/helm/v4/pkg/chart/v2"
 	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
 
-	"github.com/strata-krm/strata/internal/build/chartcache"
+	"github.com/strata-krm/strata/internal/build/remotecache"
 )
 
 // Dependencies on file:// can double at each level.
@@ -62,7 +62,7 @@ func (l *loading) dependency(
 	case isLocal:
 		return l.local(path.Join(dir, target), dependents)
 	default:
-		return l.remote(chartcache.NewReference(wanted.Repository, wanted.Name, version))
+		return l.remote(remotecache.NewReference(wanted.Repository, wanted.Name, version))
 	}
 }
 

@@ -17,7 +17,7 @@ import (
 	helmchart "helm.sh/helm/v4/pkg/chart/v2"
 	"helm.sh/helm/v4/pkg/chart/v2/loader"
 
-	"github.com/strata-krm/strata/internal/build/chartcache"
+	"github.com/strata-krm/strata/internal/build/remotecache"
 	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
 
@@ -57,7 +57,7 @@ type Loader struct {
 	// Dir returns the files of a directory of the repository, by their paths inside it.
 	Dir func(dir string) (map[string][]byte, error)
 	// Archives holds the remote charts.
-	Archives chartcache.Archives
+	Archives remotecache.Archives
 	// VendoredOnly refuses a dependency that is not in the chart's charts/ directory.
 	VendoredOnly bool
 	// Budget has the limits for each file of crds/. It may be nil.
@@ -77,7 +77,7 @@ func (l Loader) Local(dir string) (Chart, error) {
 }
 
 // Remote loads a chart from the archives.
-func (l Loader) Remote(ref chartcache.Reference) (Chart, error) {
+func (l Loader) Remote(ref remotecache.Reference) (Chart, error) {
 	state := loading{Loader: l}
 	loaded, err := state.remote(ref)
 	return state.chart(loaded), err
@@ -117,7 +117,7 @@ func (l *loading) local(dir string, dependents []string) (*helmchart.Chart, erro
 	return loaded, l.complete(loaded, dir, append(slices.Clip(dependents), dir))
 }
 
-func (l *loading) remote(ref chartcache.Reference) (*helmchart.Chart, error) {
+func (l *loading) remote(ref remotecache.Reference) (*helmchart.Chart, error) {
 	data, err := l.Archives.Archive(ref)
 	if err != nil {
 		return nil, err

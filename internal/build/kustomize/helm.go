@@ -14,7 +14,7 @@ import (
 	kubeyaml "sigs.k8s.io/yaml"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/build/chartcache"
+	"github.com/strata-krm/strata/internal/build/remotecache"
 	"github.com/strata-krm/strata/internal/build/values"
 	"github.com/strata-krm/strata/internal/krm/host"
 	"github.com/strata-krm/strata/internal/kube/manifest"
@@ -33,7 +33,7 @@ type HelmChart struct {
 	// Dir is the chart's directory among the Files, or in Folder if that is set. If it is "", the chart is Remote.
 	Dir    string
 	Folder *folder.Folder
-	Remote chartcache.Reference
+	Remote remotecache.Reference
 
 	valuesFile, inline values.Layer
 	additional         []values.Layer
@@ -232,9 +232,9 @@ func (d *disk) chartOf(entry chartEntry) (HelmChart, error) {
 	case c.Repo == "":
 		return c, tree.Errorf(entry.node, "", "there is no chart at %q, and no repo to take it from", home)
 	case c.Version == "" && c.Devel:
-		c.Remote = chartcache.NewReference(c.Repo, c.Name, ">0.0.0-0")
+		c.Remote = remotecache.NewReference(c.Repo, c.Name, ">0.0.0-0")
 	default:
-		c.Remote = chartcache.NewReference(c.Repo, c.Name, c.Version)
+		c.Remote = remotecache.NewReference(c.Repo, c.Name, c.Version)
 	}
 	return c, d.readValues(entry, &c)
 }

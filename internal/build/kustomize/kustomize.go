@@ -17,7 +17,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/build/chartcache"
+	"github.com/strata-krm/strata/internal/build/remotecache"
 	"github.com/strata-krm/strata/internal/secret"
 	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
@@ -42,7 +42,7 @@ type Request struct {
 	Record *filters.Record
 
 	// Remote has the remote bases and files. If it is nil, they are refused.
-	Remote chartcache.Sources
+	Remote remotecache.Sources
 	// Helm renders helmCharts. If it is nil, they are refused.
 	Helm Helm
 	// Budget has the limits on input. It may be nil.

@@ -10,7 +10,7 @@ import (
 	"sigs.k8s.io/kustomize/api/resource"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/strata-krm/strata/internal/build/chartcache"
+	"github.com/strata-krm/strata/internal/build/remotecache"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/secret"
 	"github.com/strata-krm/strata/internal/sys/folder"
@@ -26,7 +26,7 @@ var (
 )
 
 // repositoryIn splits the address of a remote base, with kustomize's own code. The Git is "" if it is none.
-func repositoryIn(target string) (source chartcache.Source, dir string) {
+func repositoryIn(target string) (source remotecache.Source, dir string) {
 	origin := new(resource.Origin).Append(target)
 	if origin.Path == "notCloned" { // kustomize's word for the top
 		origin.Path = "."
@@ -34,11 +34,11 @@ func repositoryIn(target string) (source chartcache.Source, dir string) {
 	_, query, _ := strings.Cut(target, "?")
 	values, _ := url.ParseQuery(query) // kustomize passes over what it cannot read
 	submodules, err := strconv.ParseBool(values.Get("submodules"))
-	return chartcache.Source{Git: origin.Repo, Ref: origin.Ref, Submodules: submodules || err != nil}, origin.Path
+	return remotecache.Source{Git: origin.Repo, Ref: origin.Ref, Submodules: submodules || err != nil}, origin.Path
 }
 
 // meaningsOf returns what an address may stand for in a field, the likelier first. kustomize finds out by trying.
-func meaningsOf(target string, ref reference) (meanings []chartcache.Source) {
+func meaningsOf(target string, ref reference) (meanings []remotecache.Source) {
 	address, err := url.Parse(target)
 	isURL := err == nil && (address.Scheme == "http" || address.Scheme == "https")
 	mayBeBase, mayBeFile := ref.role&(resources|plugin|component) != 0, isURL && ref.role != component
@@ -50,7 +50,7 @@ func meaningsOf(target string, ref reference) (meanings []chartcache.Source) {
 		meanings = append(meanings, repository)
 	}
 	if mayBeFile {
-		meanings = append(meanings, chartcache.Source{File: target})
+		meanings = append(meanings, remotecache.Source{File: target})
 	}
 	return meanings
 }
@@ -70,7 +70,7 @@ func (d *disk) localize(dir string, ref reference, value *yaml.Node, target stri
 	}
 	fetched, err := d.Remote.Files(meanings[0], meanings[1:]...)
 	if err != nil {
-		return "", fault("%v", err).WithCode(chartcache.CodeOf(err))
+		return "", fault("%v", err).WithCode(remotecache.CodeOf(err))
 	}
 	added := &mount{target: target, files: Folder{folder.Open(fetched, fetched.Label(), d.budget.Fresh(), nil)}}
 	var local string

@@ -11,7 +11,7 @@ import (
 	"path"
 	"testing/fstest"
 
-	"github.com/strata-krm/strata/internal/build/chartcache"
+	"github.com/strata-krm/strata/internal/build/remotecache"
 	"github.com/strata-krm/strata/internal/krm/fleetapi"
 	"github.com/strata-krm/strata/internal/render"
 	"github.com/strata-krm/strata/internal/report/view"
@@ -83,9 +83,9 @@ func textOf(report Report) string {
 }
 
 // anyChart has every chart in every version. Each renders the value "size".
-type anyChart struct{ chartcache.Sources }
+type anyChart struct{ remotecache.Sources }
 
-func (anyChart) Archive(wanted chartcache.Reference) ([]byte, error) {
+func (anyChart) Archive(wanted remotecache.Reference) ([]byte, error) {
 	var packed bytes.Buffer
 	zipped := gzip.NewWriter(&packed)
 	archive := tar.NewWriter(zipped)

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/strata-krm/strata/filters"
-	"github.com/strata-krm/strata/internal/build/chartcache"
+	"github.com/strata-krm/strata/internal/build/remotecache"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/krm/fleetapi"
 	"github.com/strata-krm/strata/internal/sys/folder"
@@ -17,11 +17,11 @@ import (
 type chartChoice struct {
 	// local is the path of a directory or an archive in the repository.
 	local  string
-	remote chartcache.Reference
+	remote remotecache.Reference
 	source finding.Position
 }
 
-func (c chartChoice) found() bool { return c.local != "" || c.remote != chartcache.Reference{} }
+func (c chartChoice) found() bool { return c.local != "" || c.remote != remotecache.Reference{} }
 
 func (b *bundle) chooseChart(resolution fleetapi.Resolution, record *filters.Record) (chartChoice, error) {
 	helm := resolution.Helm
@@ -37,7 +37,7 @@ func (b *bundle) chooseChart(resolution fleetapi.Resolution, record *filters.Rec
 		}
 		return chartChoice{local: b.dir, source: b.repo.Folder.Source(path.Join(b.dir, chartFile))}, nil
 	case strings.HasPrefix(helm.Repo.Value, "oci://"): // Fleet takes it for the whole address, whatever helm.chart says
-		return chartChoice{remote: chartcache.NewReference("", helm.Repo.Value, helm.Version.Value),
+		return chartChoice{remote: remotecache.NewReference("", helm.Repo.Value, helm.Version.Value),
 			source: b.selected.SourceOf(helm.Repo.Place)}, nil
 	case isAddress && scheme != "http" && scheme != "https" && scheme != "oci" || strings.HasPrefix(name, "git@"):
 		return chartChoice{}, fault("a remote chart must come from a chart repository, an OCI registry " +
@@ -45,7 +45,7 @@ func (b *bundle) chooseChart(resolution fleetapi.Resolution, record *filters.Rec
 	case name == "":
 		return chartChoice{}, fault("is missing; helm.repo needs the name of a chart")
 	case isAddress || helm.Repo.Value != "":
-		return chartChoice{remote: chartcache.NewReference(helm.Repo.Value, name, helm.Version.Value), source: source},
+		return chartChoice{remote: remotecache.NewReference(helm.Repo.Value, name, helm.Version.Value), source: source},
 			nil
 	}
 

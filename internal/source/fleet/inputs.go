@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/strata-krm/strata/internal/build"
-	"github.com/strata-krm/strata/internal/build/chartcache"
+	"github.com/strata-krm/strata/internal/build/remotecache"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/sys/folder"
 )
@@ -68,7 +68,7 @@ func (a *assignment) chartStep(release build.Release) chartStep {
 		step.Location.Files = chartFiles{bundle: a.bundle, Listed: a.listedForCharts()}
 	} else {
 		address := cmp.Or(helm.Repo.Value, helm.Chart.Value)
-		step.Access = chartcache.AccessOf(a.set.gitRepo, a.repo.Inventory.Objects, a.dir, address)
+		step.Access = remotecache.AccessOf(a.set.gitRepo, a.repo.Inventory.Objects, a.dir, address)
 	}
 	return chartStep{Chart: step, bundle: a.bundle}
 }

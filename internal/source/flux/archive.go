@@ -13,8 +13,8 @@ import (
 	"github.com/gobwas/glob"
 
 	"github.com/strata-krm/strata/internal/build"
-	"github.com/strata-krm/strata/internal/build/chartcache"
 	"github.com/strata-krm/strata/internal/build/kustomize"
+	"github.com/strata-krm/strata/internal/build/remotecache"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/sys/folder"
 	"github.com/strata-krm/strata/internal/yaml/yamlio"
@@ -23,7 +23,7 @@ import (
 // mount puts a part of a repository at a path of a source's archive.
 type mount struct {
 	// Remote is zero for the repository at hand. At is the place that names it.
-	Remote chartcache.Source
+	Remote remotecache.Source
 	At     finding.Position
 	// Ignore is the source's spec.ignore.
 	Ignore   string
@@ -52,7 +52,7 @@ type openMount struct {
 func openArchive(job *build.Job, mounts []mount) (a archive, err error) {
 	for _, m := range mounts {
 		files := job.Files
-		if m.Remote != (chartcache.Source{}) {
+		if m.Remote != (remotecache.Source{}) {
 			if files, err = job.Fetched(m.Remote, m.At); err != nil {
 				return nil, err
 			}

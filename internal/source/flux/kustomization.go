@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/strata-krm/strata/internal/build"
-	"github.com/strata-krm/strata/internal/build/chartcache"
+	"github.com/strata-krm/strata/internal/build/remotecache"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/kube/unknown"
 	"github.com/strata-krm/strata/internal/model"
@@ -57,7 +57,7 @@ func (c *cluster) describeKustomization(n *node, dir string, mounts []mount) {
 }
 
 func (c *cluster) refuseEmptySubmodule(n *node, mounts []mount, dir string) {
-	if len(mounts) == 1 && mounts[0].Remote == (chartcache.Source{}) && mounts[0].From+mounts[0].To == ".." {
+	if len(mounts) == 1 && mounts[0].Remote == (remotecache.Source{}) && mounts[0].From+mounts[0].To == ".." {
 		if entry := c.Folder.Find(dir); entry != nil && entry.IsDir {
 			n.Inputs.Faults = finding.Split(c.RefuseEmptySubmodule(entry))
 		}

@@ -10,7 +10,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/internal/build"
-	"github.com/strata-krm/strata/internal/build/chartcache"
+	"github.com/strata-krm/strata/internal/build/remotecache"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/kube/unknown"
 	"github.com/strata-krm/strata/internal/model"
@@ -81,7 +81,7 @@ func (c *cluster) chartOf(n *node) (step chartStep, name string, err error) {
 	if digest := o.text("ref", "digest"); digest != "" {
 		address, version = address+"@"+digest, ""
 	}
-	step.Source, step.Location.Remote = o.at(o.get("url")), chartcache.NewReference("", address, strings.ReplaceAll(version, "_", "+"))
+	step.Source, step.Location.Remote = o.at(o.get("url")), remotecache.NewReference("", address, strings.ReplaceAll(version, "_", "+"))
 	return step, path.Base(o.text("url")), nil
 }
 
@@ -97,7 +97,7 @@ func (c *cluster) chartOfSpec(n *node, owner object, spec *yaml.Node) (step char
 		repo, _, fault := c.sourceOf(n, owner, ref)
 		if err, name = fault, chart.Value; err == nil {
 			version := strings.TrimPrefix(tree.Text(spec, "version"), "*")
-			step.Source, step.Location.Remote = owner.at(chart), chartcache.NewReference(repo.text("url"), name, version)
+			step.Source, step.Location.Remote = owner.at(chart), remotecache.NewReference(repo.text("url"), name, version)
 		}
 	default:
 		step, name, err = c.chartInFiles(n, owner, ref, chart, folder.FromRoot(chart.Value))
@@ -126,7 +126,7 @@ func (c *cluster) chartInFiles(n *node, owner object, ref, asker *yaml.Node, dir
 	step.Mount, step.Asker = m, owner.messagef(asker, "")
 	step.Mount.From, step.Mount.To = ".", "."
 	step.Source, step.Location.Path = step.Asker.Source, m.From
-	if name = path.Base(m.From); m.Remote == (chartcache.Source{}) {
+	if name = path.Base(m.From); m.Remote == (remotecache.Source{}) {
 		name = cmp.Or(c.nameOfChart(m.From), name)
 	}
 	return step, name, nil
@@ -156,10 +156,10 @@ type chartStep struct {
 
 func (s chartStep) inItsRepository() build.Step {
 	remote, at := s.Mount.Remote, s.Mount.At
-	if remote == (chartcache.Source{}) {
+	if remote == (remotecache.Source{}) {
 		return s
 	}
-	s.Mount.Remote = chartcache.Source{}
+	s.Mount.Remote = remotecache.Source{}
 	return build.InRemote{Source: remote, At: at, Steps: []build.Step{s}}
 }
 

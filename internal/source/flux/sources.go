@@ -9,7 +9,7 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/strata-krm/strata/internal/build/chartcache"
+	"github.com/strata-krm/strata/internal/build/remotecache"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/kube/unknown"
 	"github.com/strata-krm/strata/internal/model"
@@ -69,10 +69,10 @@ func (c *cluster) isAtHand(o object) bool {
 }
 
 // remoteOf returns what fetch must bring for a GitRepository or an OCIRepository.
-func remoteOf(o object) chartcache.Source {
+func remoteOf(o object) remotecache.Source {
 	ref := func(key string) string { return o.text("ref", key) }
 	if o.ID.Kind == "OCIRepository" {
-		remote := chartcache.Source{OCI: o.text("url"), Layer: o.text("layerSelector", "mediaType")}
+		remote := remotecache.Source{OCI: o.text("url"), Layer: o.text("layerSelector", "mediaType")}
 		if remote.Ref = ref("digest"); remote.Ref == "" && ref("semver") != "" {
 			remote.Semver, remote.Filter = ref("semver"), ref("semverFilter")
 		} else if remote.Ref == "" {
@@ -80,7 +80,7 @@ func remoteOf(o object) chartcache.Source {
 		}
 		return remote
 	}
-	remote := chartcache.Source{Git: o.text("url"), Submodules: o.isSet("recurseSubmodules")}
+	remote := remotecache.Source{Git: o.text("url"), Submodules: o.isSet("recurseSubmodules")}
 	if remote.Ref = cmp.Or(ref("commit"), ref("name")); remote.Ref == "" && ref("semver") != "" {
 		remote.Semver = ref("semver")
 	} else if remote.Ref == "" {

@@ -1,4 +1,4 @@
-package chartcache_test
+package remotecache_test
 
 import (
 	"archive/tar"
@@ -17,7 +17,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/strata-krm/strata/internal/build/chartcache"
+	"github.com/strata-krm/strata/internal/build/remotecache"
 	"github.com/strata-krm/strata/internal/sys/folder"
 	"github.com/strata-krm/strata/internal/testkit"
 	"github.com/strata-krm/strata/internal/yaml/yamlio"
@@ -54,18 +54,18 @@ func release(t *testing.T, dir, version string) string {
 	return git(t, dir, "rev-parse", "HEAD")
 }
 
-func mirrored(t *testing.T, mirrors ...string) chartcache.FetchOptions {
-	parsed, err := chartcache.ParseMirrors(append(mirrors, "https://git.example.com/team=team"))
+func mirrored(t *testing.T, mirrors ...string) remotecache.FetchOptions {
+	parsed, err := remotecache.ParseMirrors(append(mirrors, "https://git.example.com/team=team"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	return chartcache.FetchOptions{Mirrors: parsed, PlainHTTP: true}
+	return remotecache.FetchOptions{Mirrors: parsed, PlainHTTP: true}
 }
 
 // fetch downloads a source, and returns one of its files as a later render reads it.
-func fetch(t *testing.T, options chartcache.FetchOptions, file string, meanings ...chartcache.Source) (string, error) {
+func fetch(t *testing.T, options remotecache.FetchOptions, file string, meanings ...remotecache.Source) (string, error) {
 	t.Helper()
-	fetcher, err := chartcache.NewFetcher("cache", options)
+	fetcher, err := remotecache.NewFetcher("cache", options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -75,8 +75,8 @@ func fetch(t *testing.T, options chartcache.FetchOptions, file string, meanings 
 	return read(file, meanings...)
 }
 
-func read(file string, meanings ...chartcache.Source) (string, error) {
-	cache, err := chartcache.Open("cache", "strata fetch", &yamlio.Budget{})
+func read(file string, meanings ...remotecache.Source) (string, error) {
+	cache, err := remotecache.Open("cache", "strata fetch", &yamlio.Budget{})
 	if err != nil {
 		return "", err
 	}
@@ -124,22 +124,22 @@ func TestEveryKindOfRef(t *testing.T) {
 	for _, version := range []string{"v1.10.0", "v1.11.0-rc.1", "v1.12", "v2.0.0"} {
 		release(t, "team/addon", version)
 	}
-	for source, want := range map[chartcache.Source]string{
+	for source, want := range map[remotecache.Source]string{
 		{}: "v2.0.0", {Ref: "old"}: "v1.2.0", {Ref: "refs/tags/v1.10.0"}: "v1.10.0", {Ref: first}: "v1.2.0",
 		{Ref: first[:8]}: "v1.2.0", {Semver: "1.x"}: "v1.10.0", {Semver: ">=1.0.0-0", Filter: "rc"}: "v1.11.0-rc.1",
 	} {
 		source.Git = addon
 		expect(t, want)(fetch(t, mirrored(t), "version", source))
 	}
-	scp := chartcache.Source{Git: "git@git.example.com:team/addon"}
+	scp := remotecache.Source{Git: "git@git.example.com:team/addon"}
 	expect(t, "v2.0.0")(fetch(t, mirrored(t, "git@git.example.com:=."), "version", scp))
-	_, err := fetch(t, mirrored(t), "version", chartcache.Source{Git: addon, Semver: "3.x"})
+	_, err := fetch(t, mirrored(t), "version", remotecache.Source{Git: addon, Semver: "3.x"})
 	testkit.Refused(t, err, addon+" at 3.x", "no tag is in that range")
 }
 
 func TestARefIsPinnedToItsCommit(t *testing.T) {
 	inEmptyHome(t)
-	source, options := chartcache.Source{Git: "https://me:hunter2@git.example.com/team/addon.git", Ref: "main"}, mirrored(t)
+	source, options := remotecache.Source{Git: "https://me:hunter2@git.example.com/team/addon.git", Ref: "main"}, mirrored(t)
 	first := release(t, "team/addon", "v1")
 	expect(t, "v1")(fetch(t, options, "version", source))
 	if lock, _ := os.ReadFile("cache/charts.lock"); !bytes.Contains(lock, []byte(first)) || bytes.Contains(lock, []byte("hunter2")) {
@@ -176,7 +176,7 @@ func TestARepositoryComesWhole(t *testing.T) {
 	git(t, "team/addon", "add", ".")
 	git(t, "team/addon", "update-index", "--add", "--cacheinfo", "160000,"+inner+",lib/m")
 	git(t, "team/addon", "commit", "-qm", "more")
-	source := chartcache.Source{Git: addon, Submodules: true}
+	source := remotecache.Source{Git: addon, Submodules: true}
 	expect(t, "outer")(fetch(t, mirrored(t), "link", source))
 	expect(t, "inner")(read("lib/m/version", source))
 }
@@ -189,14 +189,14 @@ func TestAnAddressAndARefStayArguments(t *testing.T) {
 		local, "team/addon", "file://" + local, "ext::true", "--upload-pack=true", "ssh://-oProxyCommand=true/a",
 		"-o@host:a", "me@host/team/addon",
 	} {
-		_, err := fetch(t, mirrored(t), "version", chartcache.Source{Git: address})
+		_, err := fetch(t, mirrored(t), "version", remotecache.Source{Git: address})
 		testkit.Refused(t, err, "a repository's address must")
 	}
 	for _, ref := range []string{"--upload-pack=true", "main:other", "+main", "^main", "refs/*", "main\nv1"} {
-		_, err := fetch(t, mirrored(t), "version", chartcache.Source{Git: addon, Ref: ref})
+		_, err := fetch(t, mirrored(t), "version", remotecache.Source{Git: addon, Ref: ref})
 		testkit.Refused(t, err, "is not the name of a branch")
 	}
-	_, err := fetch(t, mirrored(t), "version", chartcache.Source{Git: "https://git.example.com/team/../team/addon"})
+	_, err := fetch(t, mirrored(t), "version", remotecache.Source{Git: "https://git.example.com/team/../team/addon"})
 	testkit.Refused(t, err, "leads out of the mirror")
 }
 
@@ -217,13 +217,13 @@ func TestAFileIsPinnedToItsContent(t *testing.T) {
 	inEmptyHome(t)
 	files := map[string]string{"/install": "one", "/page": "<!DOCTYPE html>"}
 	server := serve(t, files)
-	repository, file := chartcache.Source{Git: addon}, chartcache.Source{File: server.URL + "/install"}
+	repository, file := remotecache.Source{Git: addon}, remotecache.Source{File: server.URL + "/install"}
 	expect(t, "one")(fetch(t, mirrored(t), "install", repository, file))
 	files["/install"] = "two"
 	keepOnlyTheLock(t)
 	_, err := fetch(t, mirrored(t), "install", repository, file)
 	testkit.Refused(t, err, "it has changed", "--update")
-	_, err = fetch(t, mirrored(t), "page", repository, chartcache.Source{File: server.URL + "/page"})
+	_, err = fetch(t, mirrored(t), "page", repository, remotecache.Source{File: server.URL + "/page"})
 	testkit.Refused(t, err, "the mirror has no repository", "a web page")
 }
 
@@ -253,7 +253,7 @@ func TestAnArtifactByTagRangeAndDigest(t *testing.T) {
 	push(t, files, "2.0.0", "../version")
 	const address = "oci://registry.example.com/app"
 	options := mirrored(t, "oci://registry.example.com=oci://"+serve(t, files).Listener.Addr().String())
-	for source, want := range map[chartcache.Source]string{
+	for source, want := range map[remotecache.Source]string{
 		{}: "latest", {Ref: "1.0.0", Layer: "files"}: "1.0.0", {Ref: first}: "1.0.0", {Semver: "1.x"}: "1.1.0_up1",
 	} {
 		source.OCI = address
@@ -261,12 +261,12 @@ func TestAnArtifactByTagRangeAndDigest(t *testing.T) {
 	}
 	files["/v2/app/manifests/latest"] = files["/v2/app/manifests/1.0.0"]
 	keepOnlyTheLock(t)
-	expect(t, "latest")(fetch(t, options, "version", chartcache.Source{OCI: address}))
-	_, err := fetch(t, options, "version", chartcache.Source{OCI: address, Ref: "2.0.0"})
+	expect(t, "latest")(fetch(t, options, "version", remotecache.Source{OCI: address}))
+	_, err := fetch(t, options, "version", remotecache.Source{OCI: address, Ref: "2.0.0"})
 	testkit.Refused(t, err, "no path inside it")
 
 	testkit.WriteFiles(t, "copy", map[string]string{"version": "copied"})
-	expect(t, "copied")(fetch(t, mirrored(t, address+"=copy"), "version", chartcache.Source{OCI: address, Ref: "3.0.0"}))
+	expect(t, "copied")(fetch(t, mirrored(t, address+"=copy"), "version", remotecache.Source{OCI: address, Ref: "3.0.0"}))
 }
 
 func TestAStalledDownloadEndsAndIsNamed(t *testing.T) {
@@ -279,12 +279,12 @@ func TestAStalledDownloadEndsAndIsNamed(t *testing.T) {
 		<-request.Context().Done()
 	}))
 	defer server.Close()
-	fetcher, err := chartcache.NewFetcher("cache", chartcache.FetchOptions{Patience: 50 * time.Millisecond})
+	fetcher, err := remotecache.NewFetcher("cache", remotecache.FetchOptions{Patience: 50 * time.Millisecond})
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, err = fetcher.Archive(chartcache.NewReference(server.URL, "shop", "1.x"))
+	_, err = fetcher.Archive(remotecache.NewReference(server.URL, "shop", "1.x"))
 	testkit.Refused(t, err, "the chart shop 1.x", "timed out")
-	_, err = fetcher.Archive(chartcache.NewReference("", server.URL+"/half.tgz", ""))
+	_, err = fetcher.Archive(remotecache.NewReference("", server.URL+"/half.tgz", ""))
 	testkit.Refused(t, err, "half.tgz", "timed out")
 }

@@ -1,4 +1,4 @@
-package chartcache
+package remotecache
 
 import (
 	"cmp"

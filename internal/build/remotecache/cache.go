@@ -1,6 +1,6 @@
-// Package chartcache keeps remote charts, repositories, artifacts and files in a directory, with a lock file of
+// Package remotecache keeps remote charts, repositories, artifacts and files in a directory, with a lock file of
 // their versions and digests. Only its Fetcher uses the network.
-package chartcache
+package remotecache
 
 import (
 	"crypto/sha256"

@@ -28,6 +28,7 @@ func detect(scan *source.Scan) []source.Guess {
 			others = append(others, dir)
 		}
 	}
+	named = append(named, borrowedOverlays(scan, named)...)
 	if len(named)+len(others) == 0 {
 		return nil
 	}
@@ -42,6 +43,22 @@ func detect(scan *source.Scan) []source.Guess {
 		guess.Notes = append(guess.Notes, "some kustomizations name files outside their directory, so load-restrictor is lifted")
 	}
 	return []source.Guess{guess}
+}
+
+// borrowedOverlays returns those that only their siblings include, and that are named as a cluster of the others is.
+func borrowedOverlays(scan *source.Scan, others []source.Named) (borrowed []source.Named) {
+	isCluster := map[string]bool{}
+	for _, other := range others {
+		isCluster[path.Base(other.Dir)] = len(other.Captures) == 1
+	}
+	for _, dir := range slices.Sorted(maps.Keys(scan.Kustomizations)) {
+		isElsewhere := func(top string) bool { return path.Dir(top) != path.Dir(dir) }
+		if captures := source.ClusterSegments(dir); len(captures) == 1 && isCluster[path.Base(dir)] &&
+			scan.IsIncluded(dir) && !slices.ContainsFunc(scan.TopsOf(dir), isElsewhere) {
+			borrowed = append(borrowed, source.Named{Dir: dir, Captures: captures})
+		}
+	}
+	return borrowed
 }
 
 // isUnusedPart reports whether a kustomization lies inside another, or in a library of bases. Overlays may lie

@@ -18,6 +18,7 @@ race: ## the same under the race detector, which needs a C compiler; vet would w
 lint: ## needs golangci-lint
 	go vet -tags e2e ./...
 	golangci-lint run ./...
+	cd e2e/fluxvalues && go mod tidy -diff && go vet . && golangci-lint run .
 
 e2e: image ## needs the programs in docs/development.md
 	STRATA_IMAGE=$(IMAGE) go test -tags e2e -count 1 -timeout 40m ./e2e

@@ -98,16 +98,17 @@ func (r *Repository) unfetchedCharts(groups []group) error {
 	for _, b := range slices.Compact(bundles) {
 		faults = append(faults, r.download(b))
 	}
-	return oneOfUnfetched(finding.Join(faults...))
+	return oneOfUnfetched(finding.Join(faults...), func(count int) string { return fmt.Sprint(count, " more") })
 }
 
-func oneOfUnfetched(err error) error {
+// oneOfUnfetched returns the first such fault of err, with words for how many follow.
+func oneOfUnfetched(err error, more func(count int) string) error {
 	missing := slices.DeleteFunc(finding.Split(err), func(fault finding.Finding) bool { return !isUnfetched(fault) })
 	if len(missing) == 0 {
 		return nil
 	}
 	if len(missing) > 1 {
-		missing[0].Text += fmt.Sprintf("; that also gets %d more", len(missing)-1)
+		missing[0].Text += "; that also gets " + more(len(missing)-1)
 	}
 	return missing[0]
 }
@@ -123,7 +124,7 @@ func foldUnfetched(err error, unfetched func() error) error {
 			folded = append(folded, unfetched())
 		default:
 			// A count would differ from cluster to cluster, and so make a fault for each.
-			folded = append(folded, finding.Split(err)[slices.IndexFunc(finding.Split(err), isUnfetched)])
+			folded = append(folded, oneOfUnfetched(err, func(int) string { return "others" }))
 		}
 	}
 	return finding.Join(folded...)

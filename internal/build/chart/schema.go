@@ -57,7 +57,7 @@ func (p *parts) validateOne(c *helmchart.Chart, values map[string]any, warn func
 	schema := p.schemaOf(c)
 	if len(schema.missing) > 0 {
 		warn(fmt.Sprintf("values are not checked against %s of %s, which refers to %s outside the chart; "+
-			"Fleet would load that", schemaFile, c.Name(), slices.Min(schema.missing)))
+			"Helm would load that", schemaFile, c.Name(), slices.Min(schema.missing)))
 		return nil
 	}
 	if schema.err != nil {

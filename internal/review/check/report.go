@@ -118,14 +118,30 @@ func (r Report) printAppendix(page *view.Page) {
 	if len(r.Notes) > 0 {
 		page.Heading("Unchecked, for want of a cluster")
 	}
-	for _, note := range r.Notes {
-		page.Line(1, view.Plain, note.Counted().Error()+r.forClusters(note.Clusters))
-	}
+	r.printNotes(page)
 	if len(r.Commands) > 0 {
 		page.Heading(nodes.CommandsAdvice)
 	}
 	for _, command := range r.Commands {
 		page.Line(1, view.Plain, command)
+	}
+}
+
+// printNotes says only once what many releases of one chart share.
+func (r Report) printNotes(page *view.Page) {
+	wordsOf := func(note finding.Folded) string { return note.Resource.String() + note.Field + note.Text }
+	places := map[string]int{}
+	for _, note := range r.Notes {
+		places[wordsOf(note)]++
+	}
+	for _, note := range r.Notes {
+		count, line := places[wordsOf(note)], note.Counted().Error()+r.forClusters(note.Clusters)
+		if count > 1 {
+			line += " [and at " + view.Count(count-1, "more place") + "]"
+		}
+		if delete(places, wordsOf(note)); count > 0 {
+			page.Line(1, view.Plain, line)
+		}
 	}
 }
 

@@ -99,7 +99,7 @@ func judge(rules []rule, entry *Entry) (ignored bool, warning *filters.Message) 
 	case ignored == (inFleet >= 0):
 		return ignored, nil
 	case ignored:
-		message = last.source.Messagef(filters.ID{}, "", "%q leaves out %s; Fleet would load it, since it compares "+
+		message = last.source.Messagef(filters.ID{}, "", "%q leaves out %s; Helm would load it, since it compares "+
 			"patterns with base names only", last.text, entry.Path)
 	case last.negated:
 		message = last.source.Messagef(filters.ID{}, "",

@@ -15,7 +15,7 @@ type Listing struct {
 	Files []*Entry
 	// Dirs has the path of each directory that was entered.
 	Dirs map[string]bool
-	// Warnings say where Fleet would load other files.
+	// Warnings say where Helm would load other files.
 	Warnings []filters.Message
 }
 

@@ -13,8 +13,10 @@ import (
 
 // Report is what a check found. Its fields are the shape of its JSON.
 type Report struct {
-	Findings  []finding.Folded `json:"findings"`
-	Unchecked []Unchecked      `json:"unchecked"`
+	// AssumedKubeVersion is what charts were told of the clusters that have no version, if there are such.
+	AssumedKubeVersion string           `json:"assumedKubeVersion,omitempty"`
+	Findings           []finding.Folded `json:"findings"`
+	Unchecked          []Unchecked      `json:"unchecked"`
 	// UnknownValues counts the values that were not judged since they are not known, as encrypted ones are.
 	UnknownValues int `json:"unknownValues,omitempty"`
 	// Notes say what charts and admission would ask the cluster.
@@ -78,6 +80,9 @@ func (r Report) Summary() string {
 	}
 	if r.UnknownValues > 0 {
 		summary += "; " + view.Count(r.UnknownValues, "unknown value")
+	}
+	if r.AssumedKubeVersion != "" {
+		summary += "; Kubernetes " + r.AssumedKubeVersion + " assumed"
 	}
 	return summary
 }

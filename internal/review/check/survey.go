@@ -10,6 +10,7 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/kube/apis"
 	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/kube/nodes"
 	"github.com/strata-krm/strata/internal/kube/validate"
@@ -34,6 +35,7 @@ type Survey struct {
 	clusters                  int
 	incomplete, strict        bool
 	commands                  []string
+	assumedVersion            string
 }
 
 type apiKind struct{ apiVersion, kind string }
@@ -87,6 +89,10 @@ func (s *Survey) add(result *render.Result, clusters []model.Cluster) {
 	names := s.addClusters(clusters, result.Deployed())
 	for _, b := range result.Bundles {
 		s.realBundles[b.ID] = b.RealID
+	}
+	hasChart := slices.ContainsFunc(result.Bundles, func(b render.Bundle) bool { return b.Chart.Name != "" })
+	if hasChart && clusters[0].KubeVersion()+in.Options.KubeVersion == "" {
+		s.assumedVersion = apis.Newest.String()
 	}
 	s.commands = append(s.commands, review.Commands...)
 	s.incomplete = s.incomplete || len(in.Unrendered) > 0
@@ -199,7 +205,7 @@ func (s *Survey) Report() Report {
 		Findings: s.findings.List(), Unchecked: []Unchecked{}, Notes: s.notes.List(),
 		Accepted: s.accepted.Len(), Resources: len(s.resources), Clusters: s.clusters,
 		DisplayNames: s.displayNames, Deployed: s.deployed, RealBundles: s.realBundles,
-		Incomplete: s.incomplete, Commands: s.commands, Strict: s.strict,
+		Incomplete: s.incomplete, Commands: s.commands, Strict: s.strict, AssumedKubeVersion: s.assumedVersion,
 	}
 	report.UnknownValues = sum(s.unknown)
 	for kind, same := range s.unchecked {

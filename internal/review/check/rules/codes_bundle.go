@@ -25,7 +25,7 @@ func bundleCodes() []Rule {
 		Remedy: "List its largest files in `.fleetignore`, or split it",
 	}, {
 		Code: finding.BrokenLink, Severity: finding.Warning,
-		Doc:    "A symbolic link outside every bundle leads nowhere, or out of the directory",
+		Doc:    "A symbolic link outside every bundle, or beside a glob's matches, leads nowhere, or out of the directory",
 		Remedy: "Remove it, or list it in `.fleetignore`",
 	}, {
 		Code: finding.FleetLink, Severity: finding.Warning,
@@ -78,7 +78,7 @@ func bundleCodes() []Rule {
 		Remedy: "Change `helm.releaseName`",
 	}, {
 		Code: finding.DependencyCycle, Severity: finding.Warning,
-		Doc:    "Bundles wait for each other through `dependsOn`, so none is installed",
+		Doc:    "Bundles wait for each other through `dependsOn`, or under Flux through `wait`, so none is installed",
 		Remedy: "Remove one entry",
 	}, {
 		Code: finding.MissingDependency, Severity: finding.Warning,

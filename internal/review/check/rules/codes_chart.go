@@ -12,9 +12,9 @@ func chartCodes() []Rule {
 	}, {
 		Code: finding.ChartNotice, Severity: finding.Note,
 		Varies: "warning; a note in `check`",
-		Doc: "A chart does what cannot be done offline: it calls `lookup` or `getHostByName`, or its schema has a " +
-			"`$ref` outside the chart",
-		Remedy: "Give the chart the value that it would look up, or accept it",
+		Doc: "A chart does what cannot be done offline: its `lookup` finds nothing, it calls `getHostByName`, " +
+			"or its schema has a `$ref` outside the chart",
+		Remedy: "Put the object that it looks up in a `--clusters` file, or accept it",
 	}, {
 		Code: finding.FleetValues, Severity: finding.Warning,
 		Doc: "Fleet would fill in Helm values in another way: `\"${ .ClusterLabels.count }\"` stays a string here " +
@@ -49,8 +49,8 @@ func chartCodes() []Rule {
 	}, {
 		Code: finding.RemovalHook, Severity: finding.Warning, OnlyRender: true,
 		Varies: "warning, except in `check`",
-		Doc: "A hook that Helm runs only on deletion or rollback, such as `pre-delete`, is printed, and `kubectl " +
-			"apply` would run it at once",
-		Remedy: "Leave it out of what you apply, or accept it if Fleet or Helm deploys",
+		Doc: "A hook that Helm runs only on deletion or rollback, such as `pre-delete`, is left out, since `kubectl " +
+			"apply` would run it at once. Where Helm has no part in the bundle, it is printed",
+		Remedy: "Accept it. If Fleet or Helm installs the output, give `--removal-hooks`",
 	}}
 }

@@ -32,9 +32,10 @@ func readingCodes() []Rule {
 			"line uses none of these, so its result may differ from kpt's",
 		Remedy: "Pipe `kpt fn render -o stdout` to `strata check -`, or accept it if the package is rendered in place",
 	}, {
-		Code: finding.EmptySubmodule, Severity: finding.Warning, Conditional: true,
-		Doc: "A git submodule in a bundle is not initialised, so its manifests are missing from the result. Fleet " +
-			"clones submodules",
+		Code: finding.EmptySubmodule, Severity: finding.Error, Conditional: true,
+		Varies: "refuses the bundle",
+		Doc: "A git submodule in a bundle is not initialised, so its manifests would be missing from the " +
+			"result. If you accept it, the bundle is rendered without them",
 		Remedy: "Run `git submodule update --init --recursive`, or list it in `.fleetignore`",
 	}}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/model"
+	"github.com/strata-krm/strata/internal/project"
 	"github.com/strata-krm/strata/internal/review/diff"
 )
 
@@ -81,6 +82,7 @@ func (f *diffFlags) compare(command *cobra.Command, args []string) (*diff.Report
 	}
 	f.failOn, f.dataKinds = both.gates()
 	options := diff.Options{Checker: both.newChecker(), ShowSecrets: f.output.showSecrets, DataKinds: f.dataKinds}
+	options.ProjectFile, options.Projects = project.FileName, both.documents
 	if options.Nodes, err = both.current.repo.flags.nodesOf(longer(current.Clusters, old.Clusters)); err != nil {
 		return nil, err
 	}

@@ -3,6 +3,8 @@
 package diff
 
 import (
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/filters/backref"
 	"github.com/strata-krm/strata/internal/finding"
@@ -32,6 +34,9 @@ type Options struct {
 	ShowSecrets bool
 	// DataKinds are more kinds whose resources hold data, each as Kind.group.
 	DataKinds []string
+	// Projects are the documents of the ProjectFile before and after the change. Either may be nil.
+	ProjectFile string
+	Projects    [2]*yaml.Node
 }
 
 // Compare renders both sides for their clusters, which it pairs by name.
@@ -63,6 +68,7 @@ func Compare(old, current Side, options Options) (Report, error) {
 	all.across = shared.across.NewFindings()
 	report := all.report()
 	report.followed = all.followLinks()
+	report.Project = projectChange(options)
 	return report, nil
 }
 

@@ -23,9 +23,9 @@ const (
 // shown returns the report as a page has it, with each linked bundle named by where it lies.
 func (r Report) shown() Report {
 	if r.followed != nil {
-		errors := r.Errors
+		errors, project := r.Errors, r.Project
 		r = *r.followed
-		r.Errors = errors
+		r.Errors, r.Project = errors, project
 	}
 	return r
 }
@@ -42,6 +42,7 @@ func (r Report) Print(page *view.Page) {
 		page.Line(1, view.Removed, "gone", r.names(r.RemovedClusters))
 	}
 	r.printFailures(page, false)
+	r.Project.print(page)
 	more := overflow{alike: map[string]*alike{}}
 	for _, group := range r.Groups {
 		bundles := slices.DeleteFunc(joinBundles(group.Bundles), func(b bundleBlock) bool {

@@ -17,6 +17,8 @@ type Report struct {
 	RemovedClusters []string `json:"removedClusters,omitempty"`
 	// DisplayNames has, by its name, what Rancher calls each cluster that has such a name.
 	DisplayNames map[string]string `json:"displayNames,omitempty"`
+	// Project is set if the project file has changed.
+	Project *ProjectChange `json:"project,omitempty"`
 	// Groups has each distinct change once, those for the most clusters first.
 	Groups []Group `json:"groups"`
 	// Findings are those that only the new side has. Warnings are all that its render gave, old ones too.

@@ -38,6 +38,8 @@ func (r Report) sameness() string {
 	switch {
 	case len(r.Failures) > 0:
 		return "The bundles that render are unchanged"
+	case r.Project != nil && !r.needsClusters:
+		return "No resource changes"
 	case r.needsClusters:
 		return "Unchanged where no customization applies; to compare the rest, give --clusters"
 	case r.Clusters == 1:
@@ -75,6 +77,9 @@ func (r Report) counts() []string {
 	}
 	if n := r.countBundles(func(b BundleChange) bool { return b.onlyUpgraded }); n > 0 {
 		rest = append(rest, view.Count(n, "bundle")+" only upgraded")
+	}
+	if r.Project != nil {
+		rest = append(rest, r.Project.File+" changed")
 	}
 	if len(r.Findings) > 0 {
 		rest = append(rest, view.Count(len(r.Findings), "new finding"))

@@ -84,6 +84,9 @@ func (w *plainWriter) value(n *yaml.Node, indent int, inList bool) bool {
 		return false
 	case isLiteral(n):
 		return n.LineComment == "" && w.literal(n.Value, indent+2)
+	case isQuotedOverLines(n):
+		w.quotedLines(n.Value, indent+2)
+		return n.Tag == yaml.NodeTagString && w.lineComment(n)
 	case n.Kind == yaml.ScalarNode && n.Value == "" && n.Style == 0 && n.Tag == yaml.NodeTagNull:
 		return n.LineComment == ""
 	case n.Kind == yaml.ScalarNode:

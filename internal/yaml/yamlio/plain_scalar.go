@@ -62,6 +62,29 @@ func (w *plainWriter) literal(text string, indent int) bool {
 	return true
 }
 
+// isQuotedOverLines reports whether the emitter keeps n in single quotes over several lines, as PyYAML writes long text.
+func isQuotedOverLines(n *yaml.Node) bool {
+	return n.Style == yaml.SingleQuotedStyle && classify(n.Value)&^punctuation == lineEnd &&
+		!strings.Contains(n.Value, " \n") && !strings.Contains(n.Value, "\n ")
+}
+
+// quotedLines writes one more line end for each run of them, since a reader folds the first away.
+func (w *plainWriter) quotedLines(text string, indent int) {
+	w.write(" '")
+	before := ""
+	for i, line := range strings.Split(strings.ReplaceAll(text, "'", "''"), "\n") {
+		if i == 1 || before != "" {
+			w.write("\n")
+		}
+		if i > 0 {
+			w.newLine(min(len(line), 1) * indent)
+		}
+		w.write(line)
+		before = line
+	}
+	w.write("'")
+}
+
 var escapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\t", `\t`)
 
 // scalar writes n on one line: in its own style if that can hold its value, and else in quotes.
@@ -74,7 +97,7 @@ func (w *plainWriter) scalar(n *yaml.Node, inFlow bool) bool {
 	case n.Style == 0 && fitsTag && needsNoQuotes(n.Value, found, inFlow):
 		w.write(n.Value)
 		return true
-	case n.Style == yaml.SingleQuotedStyle && found&lineEnd != 0:
+	case isQuotedOverLines(n):
 		return false
 	case (n.Style == yaml.SingleQuotedStyle || n.Style == 0 && fitsTag) && found&(lineEnd|tab) == 0:
 		w.write("'")

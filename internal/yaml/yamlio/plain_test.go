@@ -74,6 +74,13 @@ func TestThePlainWriterAgreesWithTheEmitter(t *testing.T) {
 	}
 }
 
+func TestThePlainWriterTakesLongTextAsPyYAMLQuotesIt(t *testing.T) {
+	documents, err := parseYAML([]byte("a:\n  b: 'it''s\n    one\n\n\n    two\n\n    '\n  c:\n  - '\n\n    three'\n"))
+	if err != nil || !agreesWithEmitter(t, documents[0], false) {
+		t.Fatalf("it is left to the emitter; %v", err)
+	}
+}
+
 func FuzzPlainWriter(f *testing.F) {
 	f.Add("a:\n- b: |\n    c\n\n    d\n  e: {}\n  f:\n  - 'it''s'\n  - |-\n    g\n    h\ni: \"j\\\\\"\n--k: 1.0\n", true)
 	f.Add("# a\nb: [c, {d: 'e', f: \"g\\t\"}] \n# h\ni: é # j\nk:\nl:\n# m\n- # n\n  o: |\n    p \n    q\n", false)

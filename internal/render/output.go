@@ -13,17 +13,24 @@ import (
 	"github.com/strata-krm/strata/internal/kube/kinds"
 	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/yaml/tree"
+	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
 
-// printable leaves only what is bound for the cluster, each resource once.
+// printable leaves only what is bound for the cluster, each resource once. It refuses a resource that is too large
+// to be written, so that the commands which write none have the same limit.
 func printable(items []*yaml.RNode, record *filters.Record) ([]*yaml.RNode, error) {
 	items = slices.DeleteFunc(items, func(item *yaml.RNode) bool {
 		return !filters.IsResource(item) || host.IsCarrier(item)
 	})
+	var faults []error
 	for _, item := range items {
 		host.DeleteAnnotations(item, host.IsBookkeeping)
+		if err := yamlio.CheckSize(item.YNode()); err != nil {
+			faults = append(faults, record.Locate(item, err))
+		}
 	}
-	return dropDuplicates(items, record)
+	items, err := dropDuplicates(items, record)
+	return items, errors.Join(append(faults, err)...)
 }
 
 // identity tells a resource from the others of its cluster.

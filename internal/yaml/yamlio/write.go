@@ -66,6 +66,14 @@ func EncodeVerbatim(document *yaml.Node) ([]byte, error) {
 	return emit(document, false)
 }
 
+// CheckSize returns the error that Encode would, if a document is too large.
+func CheckSize(document *yaml.Node) error {
+	if checkSize(document) == nil {
+		return nil
+	}
+	return checkSize(anchors{}.restore(document))
+}
+
 func checkSize(document *yaml.Node) error {
 	var outline outline
 	outline.visit(document, 0)

@@ -47,6 +47,8 @@ type openMount struct {
 	files *build.Files
 	// rules has those of each directory's .sourceignore, after those above it.
 	rules map[string][]gitignore.Pattern
+	// ignored has the verdict on each file, about which a build asks many times.
+	ignored map[string]bool
 }
 
 func openArchive(job *build.Job, mounts []mount) (a archive, err error) {
@@ -64,7 +66,7 @@ func openArchive(job *build.Job, mounts []mount) (a archive, err error) {
 		case top != nil && top.IsDir && m.Named:
 			m.To = path.Join(m.To, path.Base(m.From))
 		}
-		a = append(a, openMount{m, files, map[string][]gitignore.Pattern{}})
+		a = append(a, openMount{m, files, map[string][]gitignore.Pattern{}, map[string]bool{}})
 	}
 	return a, nil
 }
@@ -107,11 +109,16 @@ func (m openMount) leavesOut(entry *folder.Entry) string {
 
 // isIgnored follows source-controller: one rule of the user's turns off all its defaults but those for git's files.
 func (m openMount) isIgnored(name string) bool {
+	if ignored, known := m.ignored[name]; known {
+		return ignored
+	}
 	rules := slices.Concat(m.rulesIn(path.Dir(name)), sourceignore.ReadPatterns(strings.NewReader(m.Ignore), nil))
 	if len(rules) == 0 && m.Remote.OCI == "" {
 		rules = sourceignore.DefaultPatterns(nil)
 	}
-	return gitignore.NewMatcher(append(sourceignore.VCSPatterns(nil), rules...)).Match(strings.Split(name, "/"), false)
+	matcher := gitignore.NewMatcher(append(sourceignore.VCSPatterns(nil), rules...))
+	m.ignored[name] = matcher.Match(strings.Split(name, "/"), false)
+	return m.ignored[name]
 }
 
 func (m openMount) rulesIn(dir string) []gitignore.Pattern {

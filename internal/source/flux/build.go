@@ -32,10 +32,12 @@ func (s kustomizeStep) Run(job *build.Job) error {
 	if !fs.ValidPath(s.Path) || !files.hasFileIn(s.Path) {
 		return s.missing(files)
 	}
-	file := cmp.Or(kustomize.Find(files, s.Path), path.Join(s.Path, kustomize.FileNames()[0]))
-	return build.Kustomize{
-		View: files, Top: ".", File: file, Edit: editor{s, files}, Unrestricted: true, Plain: true,
-	}.Run(job)
+	shared := directoryStep{Mounts: s.Mounts, Path: s.Path, Edits: s.Edits}
+	if shared.File = kustomize.Find(files, s.Path); shared.File == "" {
+		shared.File = path.Join(s.Path, kustomize.FileNames()[0])
+		shared.GeneratedAt = cmp.Or(s.Asker.Source, files.Source(s.Path))
+	}
+	return job.RunShared(shared)
 }
 
 func (s kustomizeStep) missing(files archive) error {
@@ -48,8 +50,27 @@ func (s kustomizeStep) missing(files archive) error {
 	return fault.WithCode(finding.MissingPath)
 }
 
+// directoryStep is the run of kustomize itself. Kustomizations share it, whatever their names and variables.
+type directoryStep struct {
+	Mounts     []mount
+	Path, File string
+	// GeneratedAt stands in messages for a File that does not exist.
+	GeneratedAt finding.Position
+	Edits       edits
+}
+
+func (s directoryStep) Run(job *build.Job) error {
+	files, err := openArchive(job, s.Mounts)
+	if err != nil {
+		return err
+	}
+	return build.Kustomize{
+		View: files, Top: ".", File: s.File, Edit: editor{s, files}, Unrestricted: true, Plain: true,
+	}.Run(job)
+}
+
 type editor struct {
-	kustomizeStep
+	directoryStep
 	files archive
 }
 
@@ -62,7 +83,7 @@ func (e editor) Edit(_ kustomize.Files, file string) (edited *kustomize.Edited, 
 			tree.Set(edited.Document, "buildMetadata", tree.List(tree.String("originAnnotations")))
 		}
 	} else {
-		edited = kustomize.Generate(cmp.Or(e.Asker.Source, e.files.Source(e.Path)))
+		edited = kustomize.Generate(e.GeneratedAt)
 		err = e.listManifests(e.Path, tree.Get(edited.Document, "resources"))
 	}
 	if err != nil {

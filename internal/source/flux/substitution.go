@@ -52,9 +52,11 @@ func (s substitution) Run(job *build.Job) error {
 	}
 	faults, written := []error{finding.Errors(s.Faults)}, history.Of(job.Record)
 	for _, item := range job.Items {
-		metadata, hasDollar := tree.Get(item.YNode(), "metadata"), false
-		tree.Walk(item.YNode(), func(n *yaml.Node) { hasDollar = hasDollar || strings.Contains(n.Value, "$") })
-		if hasDollar && tree.Text(metadata, "labels", kustomizeGroup+"/substitute") != "disabled" &&
+		metadata, mayChange := tree.Get(item.YNode(), "metadata"), false
+		tree.Walk(item.YNode(), func(n *yaml.Node) { // a lone $ stays, as in the patterns of a large CRD
+			mayChange = mayChange || strings.Contains(n.Value, "${") || strings.Contains(n.Value, "$$")
+		})
+		if mayChange && tree.Text(metadata, "labels", kustomizeGroup+"/substitute") != "disabled" &&
 			tree.Text(metadata, "annotations", kustomizeGroup+"/substitute") != "disabled" {
 			faults = append(faults, filling{s, job.Record, item, written.LocatorOf(item)}.fill())
 		}

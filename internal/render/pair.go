@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/strata-krm/strata/internal/model"
+	"github.com/strata-krm/strata/internal/source"
 	"github.com/strata-krm/strata/internal/sys/parallel"
 )
 
@@ -133,12 +134,16 @@ func (s *side) again(first *Result, ids map[string]bool) *Result {
 	// A source may make values up too, as Fleet's templates can.
 	plan := s.repo.discover(s.group.clusters[0])
 	isRedrawn := func(b Bundle) bool { return ids[b.ID] && b.isRandom() }
-	if !slices.Equal(plan.Bundles, s.group.plan.Bundles) {
+	if !slices.EqualFunc(plan.Bundles, s.group.plan.Bundles, haveEqualInputs) {
 		second.plan = plan
 	} else if !slices.ContainsFunc(first.Bundles, isRedrawn) {
 		return nil
 	}
 	return second.render()
+}
+
+func haveEqualInputs(a, b *source.Bundle) bool {
+	return a == b || a.Inputs != nil && b.Inputs != nil && a.Inputs.Key() == b.Inputs.Key()
 }
 
 // IsUntouched reports whether a bundle has the same inputs on both sides, files included.

@@ -23,7 +23,7 @@ lint: ## needs golangci-lint
 e2e: image ## needs the programs in docs/development.md
 	STRATA_IMAGE=$(IMAGE) go test -tags e2e -count 1 -timeout 40m ./e2e
 
-bench: build ## needs kustomize
+bench: build ## needs kustomize, helm and flux
 	CGO_ENABLED=0 go build -ldflags '-s -w' -o bin/ ./bench ./bench/noop
 	bin/bench -strata bin/strata -noop bin/noop $(BENCHFLAGS)
 

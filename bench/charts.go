@@ -6,6 +6,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -19,19 +20,44 @@ const (
 	fixedPassword = "grafana: {adminPassword: fixed}"
 )
 
-var stackFlag = flag.String("stack", "",
-	"the directory of the chart kube-prometheus-stack with its dependencies, beside a generated one of its shape")
+var (
+	stackFlag = flag.String("stack", "",
+		"the directory of the chart kube-prometheus-stack with its dependencies, beside a generated one of its shape")
+	chartsFlag = flag.String("charts", "", "a directory of charts with their dependencies, each of which gets a row")
+	crdsFlag   = flag.String("crds", "", "a directory of CRDs that PyYAML has written, in place of generated ones")
+)
 
 func (b bench) chartComparisons() []comparison {
 	generated := func() string { return b.write("stack-generated", stackLike()) }
-	all := []comparison{b.besideHelm("a generated chart with 4 MB of CRDs", 2, generated)}
+	all := []comparison{
+		b.besideHelm("a generated chart with 4 MB of CRDs", 2, generated, "{}"),
+		b.besideHelm("a chart of CRDs as PyYAML writes them", 1.5, b.chartOfQuotedCRDs, "{}"),
+	}
+	if *chartsFlag != "" {
+		for _, chart := range get(os.ReadDir(*chartsFlag)) {
+			dir := func() string { return filepath.Join(*chartsFlag, chart.Name()) }
+			all = append(all, b.besideHelm("the real chart "+chart.Name(), 1, dir, "{}"))
+		}
+	}
 	if *stackFlag == "" {
 		return append(all, b.besideHelmForEach("the generated chart for 40 clusters", generated))
 	}
 	stack := func() string { return *stackFlag }
 	return append(all,
-		b.besideHelm("the chart kube-prometheus-stack", 1.3, stack),
+		b.besideHelm("the chart kube-prometheus-stack", 1.3, stack, "{"+fixedPassword+"}"),
 		b.besideHelmForEach("the chart kube-prometheus-stack for 40 clusters", stack))
+}
+
+func (b bench) chartOfQuotedCRDs() string {
+	files := map[string]string{"Chart.yaml": "apiVersion: v2\nname: crds\nversion: 1.0.0\n"}
+	if *crdsFlag == "" {
+		maps.Copy(files, stackCRDs(quotedDescription))
+	} else {
+		for _, file := range get(os.ReadDir(*crdsFlag)) {
+			files["crds/"+file.Name()] = string(get(os.ReadFile(filepath.Join(*crdsFlag, file.Name()))))
+		}
+	}
+	return b.write("crds-quoted", files)
 }
 
 // chartBundle writes a bundle that gives a copy of a chart these values.
@@ -49,10 +75,10 @@ func helmTemplate(dir string) []string {
 		"--include-crds", "--kube-version", kubeVersion}
 }
 
-func (b bench) besideHelm(name string, factor float64, chart func() string) comparison {
+func (b bench) besideHelm(name string, factor float64, chart func() string, values string) comparison {
 	return comparison{name, "helm template", timeAtMost(factor), func() (command, command, func() error) {
-		dir := b.chartBundle(name, chart(), "{"+fixedPassword+"}")
-		must(os.WriteFile(dir+".values", []byte(fixedPassword), 0o644))
+		dir := b.chartBundle(name, chart(), values)
+		must(os.WriteFile(dir+".values", []byte(values), 0o644))
 		ours := b.render(dir, "--kube-version", kubeVersion)
 		helm := command{args: append(helmTemplate(dir), "--values", dir+".values"), stdout: dir + ".helm"}
 		return ours, helm, func() error { return agree(ours.stdout, helm.stdout) }

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -38,7 +39,8 @@ type workload struct {
 func (b bench) comparisons() []comparison {
 	return slices.Concat(b.functionComparisons(), b.coreComparisons(), b.configComparisons(), b.nodeComparisons(),
 		b.inventoryComparisons(), b.clusterComparisons(),
-		b.chartComparisons(), b.checkComparisons(), b.diffComparisons())
+		b.chartComparisons(), b.checkComparisons(), b.diffComparisons(),
+		b.overlayComparisons(), b.fluxComparisons(), b.findingComparisons())
 }
 
 func (b bench) coreComparisons() []comparison {
@@ -87,6 +89,12 @@ func (b bench) write(name string, files map[string]string) string {
 
 func (b bench) render(dir string, flags ...string) command {
 	return command{args: append([]string{b.strata, "render", dir}, flags...), stdout: dir + ".out"}
+}
+
+// onAllCores runs a line of sh in dir for each of its names, in which {} stands for the name.
+func onAllCores(dir, names, line, stdout string) command {
+	script := fmt.Sprintf(`cd "$0" && %s | xargs -P %d -I {} %s`, names, runtime.GOMAXPROCS(0), line)
+	return command{args: []string{"sh", "-c", script, dir}, stdout: stdout}
 }
 
 // agree compares the resources in two files as data.

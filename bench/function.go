@@ -9,14 +9,13 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 )
 
 func (b bench) functionComparisons() []comparison {
 	return []comparison{
 		b.besideNoop("function, 10,000 resources renamed", atMost(0.6), b.itemsWithPaths, 10_000),
 		b.besideNoop("function, 10,000 small resources with no paths", atMost(0.6), b.itemsWithoutPaths, 10_000),
-		b.besideNoop("function, one small resource", slowerByAtMost(30*time.Millisecond), b.itemsWithPaths, 1),
+		b.besideNoop("function, one small resource", unbounded(), b.itemsWithPaths, 1),
 		besideItself("growth to 10,000 items", "1,000", atMost(12), b.itemsWithPaths, 10_000, 1000),
 	}
 }

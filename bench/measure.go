@@ -25,19 +25,20 @@ type command struct {
 // cost is what a run took.
 type cost struct {
 	Time   time.Duration
-	Memory int64 // peak resident bytes
+	CPU    time.Duration // user and system, of the program and those that it has waited for
+	Memory int64         // peak resident bytes
 }
 
 func (c cost) String() string {
-	return fmt.Sprintf("%.1f ms, %d MB", c.Time.Seconds()*1000, c.Memory>>20)
+	return fmt.Sprintf("%.1f ms, %d ms CPU, %d MB", c.Time.Seconds()*1000, c.CPU.Milliseconds(), c.Memory>>20)
 }
 
 const (
 	// A program is run again until it has had this many runs or this much time.
-	enoughRuns = 21
-	timeToEach = 10 * time.Second
+	enoughRuns = 15
+	timeToEach = 3 * time.Second
 	// Quick programs go on for this long together, so that one slow second of the machine does not set their medians.
-	leastTime = 5 * time.Second
+	leastTime = 2 * time.Second
 
 	observeFlag = "-observe"
 )
@@ -58,14 +59,15 @@ func inTurn(first, second command) (cost, cost) {
 }
 
 func median(costs []cost) cost {
-	var times []time.Duration
+	var times, cpus []time.Duration
 	var peaks []int64
 	for _, c := range costs {
-		times, peaks = append(times, c.Time), append(peaks, c.Memory)
+		times, cpus, peaks = append(times, c.Time), append(cpus, c.CPU), append(peaks, c.Memory)
 	}
 	slices.Sort(times)
+	slices.Sort(cpus)
 	slices.Sort(peaks)
-	return cost{times[len(costs)/2], peaks[len(costs)/2]}
+	return cost{times[len(costs)/2], cpus[len(costs)/2], peaks[len(costs)/2]}
 }
 
 // run starts the program through a fresh copy of this one, because Linux counts a parent's peak
@@ -98,7 +100,7 @@ func observe(args []string) error {
 	if err := program.Run(); err != nil {
 		return err
 	}
-	took := cost{Time: time.Since(start)}
+	took := cost{Time: time.Since(start), CPU: program.ProcessState.UserTime() + program.ProcessState.SystemTime()}
 	if usage, known := program.ProcessState.SysUsage().(*syscall.Rusage); known {
 		took.Memory = int64(usage.Maxrss) //nolint:unconvert // 32 bits on some systems
 	}

@@ -4,21 +4,20 @@ package main
 
 import (
 	"fmt"
+	"maps"
 	"strings"
 )
 
 // stackLike returns a chart of the shape of kube-prometheus-stack: 4 MB of
 // CRDs in ten files, 200 kB of values, and 120 templates of which some hold a large dashboard.
 func stackLike() map[string]string {
-	const crds, components, dashboards = 10, 90, 30
+	const components, dashboards = 90, 30
 	files := map[string]string{
 		"Chart.yaml":             "apiVersion: v2\nname: stack\nversion: 1.0.0\n",
 		"values.yaml":            "commonLabels: {}\n",
 		"templates/_helpers.tpl": stackHelpers,
 	}
-	for i := range crds {
-		files[fmt.Sprintf("crds/crd%d.yaml", i)] = fmt.Sprintf(stackCRD, i) + schemaOf(4, "        ")
-	}
+	maps.Copy(files, stackCRDs(blockDescription))
 	for i := range components {
 		files["values.yaml"] += strings.Repeat("## A line of the long comment that stands above each value.\n", 30)
 		files["values.yaml"] += fmt.Sprintf(stackValues, i)
@@ -31,14 +30,28 @@ func stackLike() map[string]string {
 	return files
 }
 
-// schemaOf writes an object as controller-gen does, with descriptions of one line and of several.
-func schemaOf(depth int, margin string) string {
+// These spell a description of two lines, at a margin, as controller-gen and as PyYAML do.
+const (
+	blockDescription = "%sdescription: |-\n%[1]s  Selects the objects that are watched, by their labels. If it is\n" +
+		"%[1]s  empty, all of them are, in each of the namespaces that are given.\n"
+	quotedDescription = "%sdescription: 'Selects the objects that are watched, by their labels. If\n%[1]s  it is\n\n" +
+		"%[1]s  empty, all of them are, in each of the namespaces that are given.'\n"
+)
+
+func stackCRDs(description string) map[string]string {
+	files := map[string]string{}
+	for i := range 10 {
+		files[fmt.Sprintf("crds/crd%d.yaml", i)] = fmt.Sprintf(stackCRD, i) + schemaOf(4, "        ", description)
+	}
+	return files
+}
+
+// schemaOf writes an object with descriptions of one line and of several.
+func schemaOf(depth int, margin, description string) string {
 	const fields = 6
 	var text strings.Builder
 	if depth%2 == 0 {
-		fmt.Fprintf(&text,
-			"%sdescription: |-\n%[1]s  Selects the objects that are watched, by their labels. If it is\n"+
-				"%[1]s  empty, all of them are, in each of the namespaces that are given.\n", margin)
+		fmt.Fprintf(&text, description, margin)
 	} else {
 		fmt.Fprintf(&text,
 			"%sdescription: The key of the Secret to select from. It must be\n%[1]s  a valid key.\n", margin)
@@ -47,7 +60,7 @@ func schemaOf(depth int, margin string) string {
 		return text.String() + margin + "type: string\n"
 	}
 	fmt.Fprintf(&text, "%srequired:\n%[1]s- field0\n%[1]stype: object\n%[1]sproperties:\n", margin)
-	inner := schemaOf(depth-1, margin+"    ")
+	inner := schemaOf(depth-1, margin+"    ", description)
 	for i := range fields - depth/4 {
 		fmt.Fprintf(&text, "%s  field%d:\n%s", margin, i, inner)
 	}

@@ -1,4 +1,4 @@
-# A config management plugin for Argo CD. It has not been tried against Argo CD.
+# A config management plugin for Argo CD.
 #
 # Mount this file at /home/argocd/cmp-server/config/plugin.yaml in a sidecar of the repo
 # server whose image has a shell and strata. An Application picks the plugin by its name,

@@ -58,6 +58,8 @@ type Job struct {
 	Record *filters.Record
 	// Items are the resources so far. CRDsDir has those of charts' crds/, to which no later step applies.
 	Items, CRDsDir []*yaml.RNode
+	// Aside is where a bundle with several sources keeps the resources of one from the steps of the next.
+	Aside []*yaml.RNode
 	// Helm is nil until templates have run.
 	Helm *HelmRun
 	// Kustomized has the files that kustomize has read, and Functions the Strata configs that it has run.

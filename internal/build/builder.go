@@ -1,6 +1,7 @@
 package build
 
 import (
+	"cmp"
 	"runtime"
 	"slices"
 	"sync"
@@ -9,7 +10,9 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/fn"
+	"github.com/strata-krm/strata/internal/build/chart"
 	"github.com/strata-krm/strata/internal/build/remotecache"
+	"github.com/strata-krm/strata/internal/model"
 	"github.com/strata-krm/strata/internal/sys/folder"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 	"github.com/strata-krm/strata/internal/yaml/yamlio"
@@ -42,6 +45,16 @@ type Options struct {
 
 // NestedRenderer is an fn.SourceRenderer that also says whether a chart has called for randomness or the clock.
 type NestedRenderer func(dir string, config fn.Config, record *filters.Record) (_ []*yaml.RNode, random bool, _ error)
+
+// CapabilitiesOf returns what charts are told of a cluster. Its annotations beat the options.
+// The APIs are nil unless one of them gives a list.
+func (o Options) CapabilitiesOf(cluster model.Cluster) chart.Cluster {
+	known := chart.Cluster{KubeVersion: cmp.Or(cluster.KubeVersion(), o.KubeVersion), APIs: o.APIVersions}
+	if list, given := cluster.APIVersions(); given {
+		known.APIs = append([]string{}, list...)
+	}
+	return known
+}
 
 // Builder builds the bundles of one version of a repository. It is safe for concurrent use.
 type Builder struct {

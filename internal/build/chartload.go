@@ -52,6 +52,19 @@ func (b *Builder) Download(inputs *Inputs) error {
 	return b.newJob(inputs, Surroundings{}).download(inputs.Steps)
 }
 
+// OwnFiles returns the chart's files by name, for a deployer that takes values from among them.
+func (c Chart) OwnFiles(job *Job) (map[string][]byte, error) {
+	loaded, err := c.load(job)
+	if err != nil {
+		return nil, err
+	}
+	files := map[string][]byte{}
+	for _, file := range loaded.Raw {
+		files[file.Name] = file.Data
+	}
+	return files, nil
+}
+
 func (c Chart) load(job *Job) (chart.Chart, error) {
 	if fetcher, downloads := job.Charts.(*remotecache.Fetcher); downloads && c.Location.Path == "" {
 		if err := fetcher.Fetch(c.Location.Remote, c.Access); err != nil {

@@ -17,8 +17,8 @@ type Bundle struct {
 	RealID string
 	// Name is that of the deployer's object. Under another name, the deployer takes it for another bundle.
 	Name string
-	// Parent is the ID of the bundle whose output names it, or "".
-	Parent string
+	// Parents has the IDs of the bundles through whose output it is found.
+	Parents []string
 	// Source is where it is defined, and Home the directory from which explain names its files.
 	Source, Home finding.Position
 	// Deployed is false if the cluster is offered the bundle and does not get it, or its settings cannot be read.

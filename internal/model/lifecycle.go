@@ -25,6 +25,8 @@ type Lifecycle struct {
 	Identity string
 	// ServerSide is set if the resources are sent by server-side apply, and not merged by the client.
 	ServerSide bool
+	// NamesHooks is set if a hook that has only a generateName is given a name before it is sent.
+	NamesHooks bool
 	// Paused is set if changes are held back.
 	Paused bool
 	// Adoption says when a resource that exists already is taken over. AdoptOption names the option that allows it.

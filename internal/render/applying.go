@@ -63,11 +63,20 @@ func (c *clusterRun) withoutContested(items []*yaml.RNode) []*yaml.RNode {
 			first[id] = item
 			return false
 		}
-		if c.builtIn[earlier] == c.builtIn[item] || tree.Equal(earlier.YNode(), item.YNode()) {
+		agree := tree.Equal(earlier.YNode(), item.YNode())
+		if c.builtIn[earlier] == c.builtIn[item] || agree && (!c.settled.OneOwner || c.repo.options.ForApplying) {
 			return false // it is a duplicate like any other
 		}
-		record.Warn(record.Messagef(item, "", "%s and %s both own it, and define it differently; the other is at %s",
-			c.builtIn[item].Name, c.builtIn[earlier].Name, record.Origin(earlier).Source).WithCode(finding.ContestedResource))
+		how := ", and define it differently"
+		if agree {
+			how = ""
+		}
+		found := record.Messagef(item, "", "%s and %s both own it%s; the other is at %s",
+			c.builtIn[item].Name, c.builtIn[earlier].Name, how, record.Origin(earlier).Source)
+		if c.settled.OneOwner {
+			found.Severity = finding.Error
+		}
+		record.Warn(found.WithCode(finding.ContestedResource))
 		return true
 	})
 }

@@ -15,7 +15,7 @@ func (c *clusterRun) warnOfMissingAPIs() {
 	isUnknown := func(b Bundle) bool { return b.Err != nil && b.Helm == nil }
 	if at := slices.IndexFunc(c.result.Bundles, isUnknown); at >= 0 {
 		advice = "a bundle that has failed, such as " + c.result.Bundles[at].ID + ", may bring them"
-	} else if c.repo.capabilitiesOf(c.clusters[0]).APIs != nil {
+	} else if c.repo.options.CapabilitiesOf(c.clusters[0]).APIs != nil {
 		return
 	}
 	parallel.Each(len(c.result.Bundles), func(i int) { // since each may take a trial render

@@ -53,23 +53,30 @@ func Pairs(old, current *Repository, clusters []ClusterPair, done func(Pair)) {
 		pair.New = pair.current.render()
 		both.Wait()
 		if pair.Old != nil && pair.New != nil {
-			pair.Old.addUnreached(pair.New)
-			pair.New.addUnreached(pair.Old)
+			pair.Old.addUnreached(pair.New, nil)
+			pair.New.addUnreached(pair.Old, pair.current.plan.Elsewhere)
 		}
 		done(pair)
 	})
 }
 
 // addUnreached adds the bundles of the other side whose parent has failed on this one, since they may still be there.
-func (r *Result) addUnreached(other *Result) {
+// It also adds the failed ones that are elsewhere now, so that they count as repaired and not as removed.
+func (r *Result) addUnreached(other *Result, elsewhere []string) {
 	faults := map[string]error{}
 	for _, b := range r.Bundles {
 		faults[b.ID] = b.Err
 	}
-	for _, b := range other.Bundles { // each comes after its parent
-		if _, has := faults[b.ID]; !has && faults[b.Parent] != nil {
-			faults[b.ID] = faults[b.Parent]
-			r.Bundles = append(r.Bundles, Bundle{Bundle: b.Bundle, Hidden: true, Err: faults[b.ID], planned: b.planned})
+	for _, b := range other.Bundles {
+		if _, has := faults[b.ID]; has {
+			continue
+		}
+		unreached := Bundle{Bundle: b.Bundle, Hidden: true, planned: b.planned}
+		for _, parent := range b.Parents {
+			unreached.Err = cmp.Or(unreached.Err, faults[parent])
+		}
+		if isRepaired := b.Err != nil && slices.Contains(elsewhere, b.ID); unreached.Err != nil || isRepaired {
+			r.Bundles = append(r.Bundles, unreached)
 		}
 	}
 }

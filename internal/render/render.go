@@ -75,7 +75,7 @@ func (r *Repository) groupOwn(clusters []model.Cluster) (groups []group) {
 			}
 			bundles = binary.AppendUvarint(bundles, numbers[b])
 		}
-		served := r.capabilitiesOf(cluster)
+		served := r.options.CapabilitiesOf(cluster)
 		key := groupKey{served.KubeVersion, strings.Join(served.APIs, " "), served.APIs != nil, string(bundles)}
 		if _, known := places[key]; !known {
 			places[key], groups = len(groups), append(groups, group{repo: r, plan: plans[i], unfetched: unfetched})

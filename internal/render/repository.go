@@ -12,12 +12,10 @@ import (
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/filters/managed"
 	"github.com/strata-krm/strata/internal/build"
-	"github.com/strata-krm/strata/internal/build/chart"
 	"github.com/strata-krm/strata/internal/build/remotecache"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/krm/host"
 	"github.com/strata-krm/strata/internal/krm/selection"
-	"github.com/strata-krm/strata/internal/model"
 	"github.com/strata-krm/strata/internal/source"
 	"github.com/strata-krm/strata/internal/source/sources"
 	"github.com/strata-krm/strata/internal/sys/folder"
@@ -115,14 +113,4 @@ func readGiven(options Options) ([]*selection.Config, error) {
 		}
 	}
 	return given, errors.Join(faults...)
-}
-
-// capabilitiesOf returns what charts are told of a cluster. Its annotations beat the options.
-// The APIs are nil unless one of them gives a list.
-func (r *Repository) capabilitiesOf(cluster model.Cluster) chart.Cluster {
-	known := chart.Cluster{KubeVersion: cmp.Or(cluster.KubeVersion(), r.options.KubeVersion), APIs: r.options.APIVersions}
-	if list, given := cluster.APIVersions(); given {
-		known.APIs = append([]string{}, list...)
-	}
-	return known
 }

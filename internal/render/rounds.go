@@ -96,7 +96,7 @@ func (c *clusterRun) builtOf(outputs round) (built []source.Built) {
 
 // surroundings returns what each bundle may ask of the cluster, after a round.
 func (c *clusterRun) surroundings(last round) func(*source.Bundle) build.Surroundings {
-	cluster, providers := c.repo.capabilitiesOf(c.clusters[0]), map[string]int{}
+	cluster, providers := c.repo.options.CapabilitiesOf(c.clusters[0]), map[string]int{}
 	served := slices.Concat(cluster.APIs, apis.OfCRDs(c.repo.options.Inventory.Objects))
 	var crds []*yaml.RNode
 	for _, b := range c.settled.Bundles {

@@ -42,6 +42,11 @@ type Plan struct {
 	Doubts []finding.Finding
 	// MayOverlap is set if the deployer applies each bundle whatever the others hold, and so two may have one resource.
 	MayOverlap bool
+	// OneOwner is set if it then marks each resource as one bundle's, so that two fight over it even if they agree.
+	OneOwner bool
+	// Elsewhere has the IDs of the Parents that are among the Bundles only while they fail, since they belong to
+	// another cluster, or make bundles and no resources.
+	Elsewhere []string
 	// Settle, if it is set, gives a record the policy and the acceptances that the files ask for.
 	Settle func(*filters.Record)
 	// Revise is set if what bundles build to names other bundles, or supplies their inputs. The first plan's is

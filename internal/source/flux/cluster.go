@@ -182,7 +182,7 @@ func (c *cluster) newNode(o object, parent *node) *node {
 		Inputs: &build.Inputs{Dir: ".", Policy: c.policy},
 	}}
 	if parent != nil {
-		n.Parent = parent.ID
+		n.Parents = append(slices.Clip(parent.Parents), parent.ID)
 	}
 	return n
 }

@@ -3,6 +3,7 @@ package sources
 
 import (
 	"github.com/strata-krm/strata/internal/source"
+	"github.com/strata-krm/strata/internal/source/argocd"
 	"github.com/strata-krm/strata/internal/source/fleet"
 	"github.com/strata-krm/strata/internal/source/flux"
 	"github.com/strata-krm/strata/internal/source/kustomize"
@@ -11,6 +12,7 @@ import (
 // Kinds returns them all. The last has no flag, and is the default.
 func Kinds() []source.Kind {
 	return []source.Kind{
+		argocd.Kind(),
 		flux.Kind(),
 		kustomize.Kind(),
 		fleet.Kind(),

@@ -61,7 +61,8 @@ func (s *RepoServer) start(t testing.TB, component string, args ...string) *proc
 		"ARGOCD_BINARY_NAME=" + component, "PATH=" + os.Getenv("PATH"), "HOME=" + s.dir, "TMPDIR=" + s.dir,
 		"ARGOCD_GPG_ENABLED=false", "ARGOCD_ASK_PASS_SOCK=" + filepath.Join(s.dir, "askpass.sock"),
 		"ARGOCD_PLUGINSOCKFILEPATH=" + filepath.Join(s.dir, "plugins"),
-		"KUBECONFIG=" + filepath.Join(s.dir, "kubeconfig"), "ARGOCD_K8S_CLIENT_QPS=1000", "ARGOCD_K8S_CLIENT_BURST=2000",
+		"KUBECONFIG=" + filepath.Join(s.dir, "kubeconfig"), "ARGOCD_K8S_CLIENT_QPS=1000",
+		"ARGOCD_K8S_CLIENT_BURST=2000",
 	}, args...)
 	t.Cleanup(func() { p.finish(t) })
 	return p

@@ -17,8 +17,9 @@ func deployerCodes() []Rule {
 		Remedy: "Give the object in a `--clusters` file. If you accept it, `render` prints a stand-in",
 	}, {
 		Code: finding.ContestedResource, Severity: finding.Warning,
-		Varies: "refusal in `render`, otherwise warning",
-		Doc:    "Two bundles define one resource differently, so each changes what the other applied",
+		Varies: "refusal in `render`, otherwise warning; error under Argo CD",
+		Doc: "Two bundles define one resource differently, so each changes what the other applied. Two Applications " +
+			"fight over it even if they agree",
 		Remedy: "Keep it in one. If you accept it, `render` prints the first",
 	}, {
 		Code: finding.MissingPath, Severity: finding.Error,

@@ -6,7 +6,9 @@ import "slices"
 func Groups() []Group {
 	return []Group{
 		{"The API server's verdict", slices.Concat([]Rule{invalidField()}, serverCodes(), unrenderedCodes())},
-		{"Will it install?", []Rule{serverSideApply(), hookOrder(), crdBesideResource(), releaseSize()}},
+		{"Will it install?", []Rule{
+			serverSideApply(), tooLargeToApply(), hookOrder(), crdBesideResource(), releaseSize(),
+		}},
 		{"Will pods be made?", admissionRules()},
 		{"Is it wired?", []Rule{
 			missingTarget(),
@@ -42,6 +44,7 @@ func Groups() []Group {
 		{"Charts", chartCodes()},
 		{"Bundles, Fleet and kustomize", bundleCodes()},
 		{"Flux and Argo CD", deployerCodes()},
+		{"Argo CD", argoCodes()},
 		{"Reading files", readingCodes()},
 	}
 }

@@ -18,8 +18,10 @@ func serverSideApply() Rule {
 
 // asApplied rates what only server-side apply refuses by how r's deployer sends it.
 func (in *Inspection) asApplied(r *Resource, unapplied []finding.Finding) (rated []finding.Finding) {
-	// Argo CD creates such a hook, however it applies the rest.
-	if len(unapplied) == 0 || r.ID.Name == "" && r.Get("metadata", "annotations", argoHook) != nil {
+	// Argo CD gives such a hook a name, however it applies the rest.
+	has := func(annotation string) bool { return r.Get("metadata", "annotations", annotation) != nil }
+	isGivenName := has(argoHook) || has("helm.sh/hook") && r.Bundle.Lifecycle.NamesHooks
+	if len(unapplied) == 0 || r.ID.Name == "" && isGivenName {
 		return nil
 	}
 	_, byRequest := r.Bundle.Lifecycle.Does(model.AppliedServerSide, r.Item, in.Result.Role(r.Item))

@@ -162,7 +162,8 @@ func (a Application) MissingValues() []finding.Finding { return missingValues(a.
 
 func missingValues(n *yaml.Node, path tree.Path) (found []finding.Finding) {
 	if strings.Contains(n.Value, "<no value>") {
-		return append(found, tree.Errorf(n, path, "holds <no value>: the template prints a parameter that the row lacks"))
+		const text = "holds <no value>: the template prints a parameter that the row lacks"
+		return append(found, tree.Errorf(n, path, text))
 	}
 	for key, value := range tree.Pairs(n) {
 		found = slices.Concat(found, missingValues(key, path), missingValues(value, path.Key(key.Value)))

@@ -19,14 +19,14 @@ import (
 // World is what the generators read.
 type World struct {
 	Clusters []Cluster
-	// Repository returns the files at a revision. Its error is a NotFollowedError if they are only out of reach.
+	// Repository returns the files at a revision.
 	Repository func(url, revision string) (*folder.Folder, error)
 }
 
-// NotFollowedError says why a generator cannot run offline.
-type NotFollowedError struct{ Reason string }
+// notFollowedError says why a generator cannot run offline.
+type notFollowedError struct{ Reason string }
 
-func (e NotFollowedError) Error() string { return e.Reason }
+func (e notFollowedError) Error() string { return e.Reason }
 
 // Result is what a set gives.
 type Result struct {
@@ -92,7 +92,8 @@ func Expand(set *yaml.Node, world World) (Result, error) {
 	if e.filler, err = newFiller(e.GoTemplate, e.GoTemplateOptions); err != nil {
 		return e.result, tree.Errorf(tree.Get(set, "spec", "goTemplateOptions"), "spec.goTemplateOptions", "%v", err)
 	}
-	e.result.KeepsApplications = slices.Contains([]string{"create-only", "create-update"}, e.SyncPolicy.ApplicationsSync)
+	e.result.KeepsApplications = slices.Contains([]string{"create-only", "create-update"},
+		e.SyncPolicy.ApplicationsSync)
 	var faults []error
 	for i, entry := range e.Generators {
 		faults = append(faults, e.expand(entry, tree.Keys("spec", "generators").Index(i)))
@@ -114,7 +115,7 @@ func (e *expansion) expand(entry *yaml.Node, path tree.Path) error {
 	}
 	for _, g := range generators {
 		rows, err := e.selectedRows(g)
-		if skipped, ok := errors.AsType[NotFollowedError](err); ok {
+		if skipped, ok := errors.AsType[notFollowedError](err); ok {
 			e.result.NotFollowed = append(e.result.NotFollowed, tree.Errorf(entry, path, "%s", skipped.Reason))
 			continue
 		} else if err != nil {
@@ -138,7 +139,8 @@ func (e *expansion) decode(n *yaml.Node, path tree.Path, into any) error {
 	unknown, err := structs.DecodeLoosely(n, path, into)
 	for _, field := range unknown {
 		// The second generator of a matrix is decoded for each row of the first.
-		if !slices.ContainsFunc(e.result.UnknownFields, func(f finding.Finding) bool { return f.Field == field.Field }) {
+		isSame := func(other finding.Finding) bool { return other.Field == field.Field }
+		if !slices.ContainsFunc(e.result.UnknownFields, isSame) {
 			e.result.UnknownFields = append(e.result.UnknownFields, field)
 		}
 	}

@@ -1,6 +1,7 @@
 package appset
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"strings"
@@ -31,7 +32,7 @@ func testWorld() World {
 		},
 		Repository: func(url, _ string) (*folder.Folder, error) {
 			if url == "far" {
-				return nil, NotFollowedError{"far is not fetched"}
+				return nil, errors.New("far is not fetched")
 			}
 			return files, nil
 		},

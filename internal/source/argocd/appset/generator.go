@@ -46,7 +46,8 @@ func (e *expansion) generatorsOf(entry *yaml.Node, path tree.Path, depth int) ([
 		switch {
 		case key.Value == "selector", tree.IsNull(body):
 		case !slices.Contains(kinds(), key.Value):
-			return nil, tree.Errorf(key, path.Key(key.Value), "unknown generator; %s", structs.Suggest(key.Value, kinds()))
+			return nil, tree.Errorf(key, path.Key(key.Value), "unknown generator; %s",
+				structs.Suggest(key.Value, kinds()))
 		default:
 			generators = append(generators, generator{key.Value, body, path.Key(key.Value), depth, selector})
 		}
@@ -81,7 +82,7 @@ func (e *expansion) rows(g generator) ([]row, error) {
 	case "merge":
 		return e.mergeRows(g)
 	default:
-		return nil, NotFollowedError{"the " + g.kind + " generator needs a live service"}
+		return nil, notFollowedError{"the " + g.kind + " generator needs a live service"}
 	}
 }
 

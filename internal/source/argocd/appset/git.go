@@ -1,7 +1,6 @@
 package appset
 
 import (
-	"errors"
 	"path"
 	"slices"
 	"strconv"
@@ -40,10 +39,8 @@ func (e *expansion) gitRows(g generator) ([]row, error) {
 		return nil, tree.Errorf(g.body, g.path, "needs directories or files")
 	}
 	files, err := e.world.Repository(git.RepoURL, git.Revision)
-	if errors.As(err, &NotFollowedError{}) {
+	if err != nil {
 		return nil, err
-	} else if err != nil {
-		return nil, tree.Errorf(g.body, g.path.Key("repoURL"), "%v", err)
 	}
 	var rows []row
 	if len(git.Directories) > 0 {

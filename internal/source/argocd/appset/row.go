@@ -79,7 +79,8 @@ func describe(r row, placeholders string) string {
 	for _, key := range keys[:min(len(keys), mostParameters)] {
 		// A server's address may hold a password, and an annotation anything.
 		if value := flat[key]; strings.Contains(value, "@") && strings.Contains(value, "://") ||
-			strings.HasPrefix(key, "metadata.annotations.") || len(value) > longestValue || strings.Contains(value, "\n") {
+			strings.HasPrefix(key, "metadata.annotations.") || len(value) > longestValue ||
+			strings.Contains(value, "\n") {
 			parts = append(parts, key+"=...")
 		} else {
 			parts = append(parts, key+"="+value)

@@ -86,10 +86,13 @@ a misspelt generator:
   spec: {generators: [{cluster: {}}]}
   error: ['did you mean "clusters"']
 what needs a service is left out, and the rest is not:
-  spec: {generators: [{pullRequest: {}}, {list: {elements: [{a: b}]}}, {matrix: {generators: [{clusters: {}}, {git: {repoURL: far, files: [{path: a}]}}]}}]}
+  spec: {generators: [{pullRequest: {}}, {list: {elements: [{a: b}]}}, {matrix: {generators: [{clusters: {}}, {plugin: {}}]}}]}
   name: "{{a}}"
   names: [b]
-  notFollowed: the pullRequest generator needs a live service; far is not fetched
+  notFollowed: the pullRequest generator needs a live service; the plugin generator needs a live service
+a repository that cannot be read:
+  spec: {generators: [{git: {repoURL: far, files: [{path: a}]}}]}
+  error: [far is not fetched]
 a generator's template wins, keys are filled in, and a patch cannot change the project:
   spec:
     generators: [{list: {elements: [{a: x}], template: {spec: {project: "", destination: {namespace: own}}}}}]

@@ -1,0 +1,203 @@
+package argocd
+
+import (
+	"bytes"
+	"cmp"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/build"
+	"github.com/strata-krm/strata/internal/build/remotecache"
+	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/model"
+	"github.com/strata-krm/strata/internal/secret"
+	"github.com/strata-krm/strata/internal/source"
+	"github.com/strata-krm/strata/internal/source/argocd/appset"
+	"github.com/strata-krm/strata/internal/sys/folder"
+	"github.com/strata-krm/strata/internal/sys/glob"
+	"github.com/strata-krm/strata/internal/yaml/tree"
+	"github.com/strata-krm/strata/internal/yaml/yamlio"
+)
+
+// holder is a file, a kustomization or a chart that builds to Applications or sets.
+type holder struct {
+	*folder.Entry
+	ids []finding.ID
+	// deploys has a glob for each directory that they name, and urls the addresses at which those are found here.
+	deploys, urls []string
+	needsClusters bool
+}
+
+// detect finds the holders that no other one deploys. Those that define one name are for different installations.
+func detect(scan *source.Scan) (guesses []source.Guess) {
+	roots := rootsAmong(holdersIn(scan))
+	seen, clash := map[finding.ID]bool{}, false
+	for _, root := range roots {
+		for _, id := range root.ids {
+			clash, seen[id] = clash || seen[id], true
+		}
+	}
+	for i, root := range roots {
+		if i == 0 || clash {
+			const note = "Applications and ApplicationSets that no Application deploys are taken for Argo CD's roots"
+			guesses = append(guesses, source.Guess{Notes: []string{note}})
+		}
+		guess := &guesses[len(guesses)-1]
+		if guess.Globs = append(guess.Globs, root.Path); clash {
+			guess.Name = root.Name()
+		}
+		for _, url := range root.urls {
+			if !scan.IsThis(url) && len(guess.URLs) == 0 {
+				guess.URLs = []string{secret.WithoutLogins(url)}
+				guess.Notes = append(guess.Notes, "repo-url is taken for this repository, which has its paths")
+			}
+		}
+		if root.needsClusters {
+			guess.Notes = append(guess.Notes, "if Argo CD's cluster Secrets are not in git, write them to a file "+
+				"without their credentials, and list it under clusters")
+		}
+	}
+	return guesses
+}
+
+// rootsAmong returns the holders that no other deploys, and the first of any that only deploy each other.
+func rootsAmong(holders []holder) (roots []holder) {
+	deploys := func(parent, child holder) bool {
+		dir := child.Path
+		if !child.IsDir {
+			dir = path.Dir(dir)
+		}
+		names := func(pattern string) bool { return glob.Match(pattern, dir) }
+		return parent.Entry != child.Entry && slices.ContainsFunc(parent.deploys, names)
+	}
+	reached := map[*folder.Entry]bool{}
+	var reach func(holder)
+	reach = func(parent holder) {
+		reached[parent.Entry] = true
+		for _, child := range holders {
+			if !reached[child.Entry] && deploys(parent, child) {
+				reach(child)
+			}
+		}
+	}
+	for _, inCycle := range []bool{false, true} {
+		for _, h := range holders {
+			isParent := func(other holder) bool { return deploys(other, h) }
+			if !reached[h.Entry] && (inCycle || !slices.ContainsFunc(holders, isParent)) {
+				roots = append(roots, h)
+				reach(h)
+			}
+		}
+	}
+	return roots
+}
+
+// holdersIn builds each likely holder, since a patch or a template may be what sets an Application's path.
+func holdersIn(scan *source.Scan) (holders []holder) {
+	options := build.Options{Budget: &yamlio.Budget{}, Charts: remotecache.None(""), Unrestricted: true}
+	w := &walk{settings: &settings{}, reader: &reader{Repository: source.Repository{Folder: scan.Folder}}}
+	builder := build.NewBuilder(scan.Folder, options)
+	for _, name := range likelyHolders(scan) {
+		h := holder{Entry: scan.Folder.Find(name)}
+		step, style, err := w.rootStep(h.Entry, "argocd")
+		if err != nil {
+			continue
+		}
+		output := builder.Build(&build.Inputs{Dir: ".", Steps: []build.Step{step}}, build.Surroundings{})
+		for _, item := range output.Items {
+			if id := filters.IDOf(item); isDeployer(id) {
+				h.ids = append(h.ids, finding.ID{Kind: id.Kind, Name: id.Name})
+				h.read(scan.Folder, tree.Get(item.YNode(), "spec"))
+			}
+		}
+		if len(h.ids) > 0 || output.Err != nil && style == model.Kustomize { // check then says why it fails
+			holders = append(holders, h)
+		}
+	}
+	return holders
+}
+
+var deployerInText = regexp.MustCompile(`(?m)^kind: *"?Application(Set)?"?\s*$`)
+
+func likelyHolders(scan *source.Scan) []string {
+	names := map[string]bool{}
+	for _, file := range scan.Holding(build.ChartFile) {
+		dir := path.Dir(file.Path)
+		for _, name := range filesAt(scan.Folder, path.Join(dir, "templates/**")) {
+			text, _ := scan.Folder.Read(scan.Folder.Find(name))
+			if bytes.Contains(text, []byte(group)) && deployerInText.Match(text) {
+				names[dir] = true
+			}
+		}
+	}
+	for _, found := range scan.Find(group) {
+		if !isDeployer(found.ID) {
+			continue
+		}
+		for _, dir := range scan.TopsOf(found.Path) {
+			names[dir] = tree.Text(scan.Kustomizations[dir], "kind") != "Component"
+		}
+		// A file that a kustomization passes over is a patch, or is not in use.
+		_, isBeside := scan.Kustomizations[path.Dir(found.Path)]
+		chart, _, _ := strings.Cut(found.Path, "/templates/")
+		spec := tree.Get(found.Item.YNode(), "spec")
+		isWhole := tree.Get(spec, "destination") != nil || tree.Get(spec, "generators") != nil
+		names[found.Path] = names[found.Path] || isWhole && !scan.IsIncluded(found.Path) && !isBeside && !names[chart]
+	}
+	maps.DeleteFunc(names, func(_ string, isLikely bool) bool { return !isLikely })
+	return slices.SortedFunc(maps.Keys(names), source.ComparePaths)
+}
+
+var placeholder = regexp.MustCompile(`\{\{.*?\}\}`)
+
+// read notes what the spec of an Application or a set names. A set is not expanded, since its clusters are not known.
+func (h *holder) read(files *folder.Folder, spec *yaml.Node) {
+	generators := tree.Get(spec, "generators")
+	if generators != nil {
+		spec = tree.Get(spec, "template", "spec")
+	}
+	destination := cmp.Or(tree.Text(spec, "destination", "server"), tree.Text(spec, "destination", "name"))
+	h.needsClusters = h.needsClusters || !isLocal(destination) && destination != appset.InClusterName
+	for _, s := range append(slices.Clip(tree.Items(spec, "sources")), tree.Get(spec, "source")) {
+		if tree.Text(s, "path") == "" {
+			continue
+		}
+		for _, pattern := range pathsOf(tree.Text(s, "path"), generators) {
+			dirs, _, _ := files.Glob(pattern)
+			if len(dirs) > 0 && pattern != "." && !strings.Contains(tree.Text(s, "repoURL"), "{{") {
+				h.urls = append(h.urls, tree.Text(s, "repoURL"))
+			}
+			if tree.Value(tree.Get(s, "directory", "recurse")) == true {
+				pattern = path.Join(pattern, "**")
+			}
+			h.deploys = append(h.deploys, pattern)
+		}
+	}
+}
+
+// pathsOf returns globs for a path. A placeholder at its start stands for any of the generators' texts that has a /,
+// such as the pattern of a git generator, and any other for a segment.
+func pathsOf(written string, generators *yaml.Node) (patterns []string) {
+	if !strings.HasPrefix(written, "{{") {
+		return []string{folder.FromRoot(placeholder.ReplaceAllString(written, "*"))}
+	}
+	_, rest, _ := strings.Cut(written, "}}")
+	tree.Walk(generators, func(n *yaml.Node) {
+		if start := n.Value; strings.Contains(start, "/") || start == "*" {
+			if path.Ext(start) != "" { // the pattern of files, whose rows name their directory
+				start = path.Dir(start)
+			}
+			patterns = append(patterns, folder.FromRoot(placeholder.ReplaceAllString(start+rest, "*")))
+			if last := strings.LastIndex(rest, "/{{"); last >= 0 { // the last parameter may be empty
+				patterns = append(patterns, folder.FromRoot(placeholder.ReplaceAllString(start+rest[:last], "*")))
+			}
+		}
+	})
+	return patterns
+}

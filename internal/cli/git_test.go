@@ -2,6 +2,7 @@ package cli
 
 import (
 	"os/exec"
+	"strings"
 	"testing"
 
 	"github.com/strata-krm/strata/internal/testkit"
@@ -38,6 +39,23 @@ func TestTheBaseIsWhereTheBranchParted(t *testing.T) {
 	expectRun(t, "diff . --base main", exitDone, onlyTheBranch, "+ ConfigMap/of-topic")
 	runGitScript(t, "git merge --abort; git checkout -q --orphan alone; echo > README; commit")
 	expectRun(t, "diff . --base main", exitRefused, "no commit that it shares with HEAD")
+}
+
+func TestOnlyATouchedChartMustBeFetched(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const remote = "helm: {repo: 'https://charts.example.com', chart: "
+	testkit.WriteFiles(t, ".", map[string]string{
+		"clusters.yaml": inventoryOf(1), "a/fleet.yaml": remote + "same}", "b/fleet.yaml": remote + "bumped}",
+	})
+	runGitScript(t, "git init -q; commit")
+	const line = "diff . --base HEAD --clusters clusters.yaml --fail-on data-loss"
+	expectRun(t, line, exitDone, "bundle b")
+	testkit.WriteFiles(t, ".", map[string]string{"b/fleet.yaml": remote + "bumped, version: 2.0.0}"})
+	stdout, stderr, code := runStrata("", strings.Fields(line)...)
+	if code != exitRefused || !strings.Contains(stderr, "bumped 2.0.0") || strings.Contains(stderr, "chart same") ||
+		strings.Contains(stdout+stderr, "strata-base-") {
+		t.Errorf("exit %d, which must be for the bumped chart alone, and name no temporary file:\n%s%s", code, stdout, stderr)
+	}
 }
 
 func runGitScript(t *testing.T, script string) {

@@ -110,7 +110,9 @@ func sinceRevision(ctx context.Context, flags repoFlags, dir, revision string) (
 	}
 	root.Close()
 	both := newSides(flags, dir, dir)
-	both.setFetchHint(func(f *repoFlags) string { return f.plainFetchCommand(dir) + " --base " + shellWord(revision) })
+	both.setFetchHint(func(*repoFlags) string { // the old side's flags name temporary files
+		return both.current.flags.plainFetchCommand(dir) + " --base " + shellWord(revision)
+	})
 	var files []string
 	for _, name := range both.old.files() {
 		if *name != "" {

@@ -69,7 +69,7 @@ func runFaults(pair render.Pair, failures []Failure) (old, current []finding.Fin
 	isAmong := func(faults []finding.Finding, fault finding.Finding) bool {
 		return slices.ContainsFunc(faults, func(other finding.Finding) bool {
 			// A result has one fault for all that is not fetched.
-			return other.Error() == fault.Error() || other.Code == finding.NotFetched && fault.Code == other.Code
+			return other.Error() == fault.Error() || isUnfetched(other) && isUnfetched(fault)
 		})
 	}
 	if pair.Old != nil {
@@ -82,7 +82,23 @@ func runFaults(pair render.Pair, failures []Failure) (old, current []finding.Fin
 			return isAmong(passing, f) && !isAmong(failing, f)
 		})
 	}
+	if slices.ContainsFunc(passing, isUnfetched) { // the one fault may then name a bundle that passes
+		return withOwnUnfetched(old, oldFailing), withOwnUnfetched(current, failing)
+	}
 	return old, current
+}
+
+func isUnfetched(fault finding.Finding) bool { return fault.Code == finding.NotFetched }
+
+// withOwnUnfetched replaces a result's one fault for all that is not fetched by those among own.
+func withOwnUnfetched(faults, own []finding.Finding) []finding.Finding {
+	faults = slices.DeleteFunc(faults, isUnfetched)
+	for _, fault := range own {
+		if isUnfetched(fault) {
+			faults = append(faults, fault)
+		}
+	}
+	return faults
 }
 
 // otherFaults returns the faults of a result that are no bundle's, such as the verdict of strict mode.
@@ -98,7 +114,7 @@ func otherFaults(result *render.Result) []string {
 	}
 	var faults []string
 	for _, fault := range finding.Split(result.Err) {
-		if !own[fault.Error()] && fault.Code != finding.NotFetched {
+		if !own[fault.Error()] && !isUnfetched(fault) {
 			faults = append(faults, fault.Error())
 		}
 	}
@@ -146,17 +162,17 @@ func (r Report) printFailures(page *view.Page, untouched bool) {
 	default:
 		page.Heading("Not compared: cannot be rendered")
 	}
-	for _, failure := range failures {
+	for i, failure := range failures {
 		where := ""
 		if r.Clusters > 1 {
 			where = "on " + r.names(failure.Clusters)
 		}
 		page.Line(1, view.Alert, "bundle "+failure.Bundle, failure.when(), where)
 		for _, text := range failure.Errors[:min(len(failure.Errors), maxNamed)] {
-			if failure.Passes { // standard error does not have it
-				page.Line(2, view.Plain, text)
-			} else {
+			if !failure.Passes {
 				page.Fault(2, text)
+			} else if !untouched || i < maxNamed { // standard error does not have it; the rest are only named
+				page.Line(2, view.Plain, text)
 			}
 		}
 	}

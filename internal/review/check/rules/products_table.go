@@ -99,6 +99,8 @@ func madeFor(kind string) []made {
 		return []made{{"Service", "prometheus-operated"}}
 	case "Alertmanager.monitoring.coreos.com":
 		return []made{{"Service", "alertmanager-operated"}}
+	case "MonitoringStack.monitoring.rhobs":
+		return []made{{"ServiceAccount", "{}-prometheus {}-alertmanager"}, {"Service", "{}-prometheus {}-alertmanager"}}
 	case "ThanosRuler.monitoring.coreos.com":
 		return []made{{"Service", "thanos-ruler-operated"}}
 

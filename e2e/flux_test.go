@@ -67,7 +67,7 @@ spec:
 		files["kustomization.yaml"] = "resources: [" + listed + d.oneOf("", ", part") + "]\n" + d.some(
 			"namespace: own", "namePrefix: own-", "nameSuffix: -own",
 			"images: [{name: example.com/web, "+d.oneOf("newTag: own", "newName: example.com/own", "digest: 'sha256:00'")+"}]",
-			"patches: [{target: {kind: Deployment}, patch: '[{op: add, path: /spec/minReadySeconds, value: 1}]'}]",
+			"patches: [{target: {kind: Deployment}, patch: '- {op: add, path: /spec/minReadySeconds, value: 1}'}]",
 			"configMapGenerator: [{name: made-"+name+", literals: ['a=${A}']}]")
 	}
 	return files, fmt.Sprintf(`---
@@ -82,7 +82,7 @@ spec:
 `, name, d.oneOf("./", "", "/")) + d.some(
 		"  targetNamespace: target", "  namePrefix: p-", "  nameSuffix: -s",
 		"  images: [{name: example.com/web, "+d.oneOf("newTag: '2'", "newName: example.com/new", "digest: 'sha256:11'")+"}]",
-		"  patches: [{target: {kind: Deployment}, patch: '[{op: add, path: /spec/minReadySeconds, value: \"${N}\"}]'}]",
+		"  patches: [{target: {kind: Deployment}, patch: '- {op: add, path: /spec/minReadySeconds, value: \"${N}\"}'}]",
 		"  components: [../../component"+d.oneOf("]", ", ../../absent]\n  ignoreMissingComponents: true"),
 		"  commonMetadata: {labels: {tier: common}, annotations: {team: '${A}'}}",
 	) + d.oneOf("", "  postBuild: {}\n", `  postBuild: {substitute: {A: web, N: "3", B: "true", E: ""}}`+"\n",

@@ -35,9 +35,9 @@ func (d fluxDraw) some(lines ...string) (text string) {
 }
 
 func (d fluxDraw) variable() string {
-	return d.oneOf("${A}", `"${N}"`, "'${B}'", "x-${A}-${N}", "${U:=d}", "${U:-7}", "${A:+x}", "$${A}", "pa$$word", "$A",
-		"${A^^}", "${A/e/o}", "${#A}", `"${E:=empty}"`, "${U:=${A}}", "plain", "|\n    first ${A}\n    second $${N}",
-		`"${A} `+strings.Repeat("and a long line ", 8)+`${N}"`)
+	return d.oneOf("${A}", `"${NUM}"`, "'${B}'", "x-${A}-${NUM}", "${U:=d}", "${U:-7}", "${A:+x}", "$${A}", "pa$$word", "$A",
+		"${A^^}", "${A/e/o}", "${#A}", `"${E:=empty}"`, "${U:=${A}}", "plain", "|\n    first ${A}\n    second $${NUM}",
+		`"${A} `+strings.Repeat("and a long line ", 8)+`${NUM}"`)
 }
 
 // kustomization returns the files of a directory, and a Kustomization that builds it.
@@ -53,7 +53,7 @@ spec:
     metadata: {labels: {app: web}}
     spec:
       containers: [{name: web, image: "example.com/web:1", envFrom: [{configMapRef: {name: %[1]s}}]}]
-`, name, d.oneOf("1", "${N}", `"${N}"`, "${U:=2}")),
+`, name, d.oneOf("1", "${NUM}", `"${NUM}"`, "${U:=2}")),
 		d.oneOf("etc.yml", "deep/er/etc.yaml", ".hidden/etc.yaml"): fmt.Sprintf(
 			"apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: %s\n%sdata:\n  a: %s\n  b: %s\n  key-${A}: c\n", name,
 			d.some("  annotations: {kustomize.toolkit.fluxcd.io/substitute: disabled}"), d.variable(), d.variable()),
@@ -82,11 +82,11 @@ spec:
 `, name, d.oneOf("./", "", "/")) + d.some(
 		"  targetNamespace: target", "  namePrefix: p-", "  nameSuffix: -s",
 		"  images: [{name: example.com/web, "+d.oneOf("newTag: '2'", "newName: example.com/new", "digest: 'sha256:11'")+"}]",
-		"  patches: [{target: {kind: Deployment}, patch: '- {op: add, path: /spec/minReadySeconds, value: \"${N}\"}'}]",
+		"  patches: [{target: {kind: Deployment}, patch: '- {op: add, path: /spec/minReadySeconds, value: \"${NUM}\"}'}]",
 		"  components: [../../component"+d.oneOf("]", ", ../../absent]\n  ignoreMissingComponents: true"),
 		"  commonMetadata: {labels: {tier: common}, annotations: {team: '${A}'}}",
-	) + d.oneOf("", "  postBuild: {}\n", `  postBuild: {substitute: {A: web, N: "3", B: "true", E: ""}}`+"\n",
-		`  postBuild: {substitute: {A: "we\nb", N: "010", B: "1.0", E: e, U: "u"}}`+"\n")
+	) + d.oneOf("", "  postBuild: {}\n", `  postBuild: {substitute: {A: web, NUM: "3", B: "true", E: ""}}`+"\n",
+		`  postBuild: {substitute: {A: "we\nb", NUM: "010", B: "1.0", E: e, U: "u"}}`+"\n")
 }
 
 // resourcesAsData returns each resource of a stream as JSON with sorted keys, less the labels that Flux adds.

@@ -119,6 +119,10 @@ func TestKustomizationsEqualFluxBuild(t *testing.T) {
 	d := fluxDraw{rand.New(rand.NewPCG(1, 26))}
 	files := map[string]string{"component/kustomization.yaml": "apiVersion: kustomize.config.k8s.io/v1alpha1\n" +
 		"kind: Component\ncommonAnnotations: {component: 'of-${A}'}\n"}
+	// The controller of the flux command's release, whose ways Strata then follows.
+	files["clusters/test/controller.yaml"] = `{apiVersion: apps/v1, kind: Deployment,
+  metadata: {name: kustomize-controller, namespace: flux-system},
+  spec: {template: {spec: {containers: [{name: manager, image: "example.com/kustomize-controller:v1.8.5"}]}}}}`
 	for i := range count {
 		name := fmt.Sprint("k", i)
 		own, object := d.kustomization(name)

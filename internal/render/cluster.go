@@ -29,6 +29,8 @@ type clusterRun struct {
 	finished map[*build.Output]source.Built
 	// redraw has the IDs of the bundles whose random values are to be made up anew.
 	redraw map[string]bool
+	// inferred are the APIs that the cluster is taken to serve, once its charts have brought theirs.
+	inferred []string
 	// lookedUp has, as its keys, the items that a chart's lookup has found.
 	lookedUp sync.Map
 }

@@ -38,6 +38,9 @@ func (c *clusterRun) settle() {
 		case isStable && !withCharts:
 			withCharts, history = true, nil
 			continue
+		case isStable && c.inferred == nil && len(c.apisInUse(last)) > 0:
+			c.inferred, history = c.apisInUse(last), nil
+			continue
 		case isStable:
 		case repeated >= 0:
 			c.refuseUnsettled(next, history[repeated:])
@@ -97,7 +100,7 @@ func (c *clusterRun) builtOf(outputs round) (built []source.Built) {
 // surroundings returns what each bundle may ask of the cluster, after a round.
 func (c *clusterRun) surroundings(last round) func(*source.Bundle) build.Surroundings {
 	cluster, providers := c.repo.options.CapabilitiesOf(c.clusters[0]), map[string]int{}
-	served := slices.Concat(cluster.APIs, apis.OfCRDs(c.repo.options.Inventory.Objects))
+	served := slices.Concat(cluster.APIs, c.inferred, apis.OfCRDs(c.repo.options.Inventory.Objects))
 	var crds []*yaml.RNode
 	for _, b := range c.settled.Bundles {
 		if output := last[b.ID]; output != nil {

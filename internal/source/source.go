@@ -44,6 +44,8 @@ type Plan struct {
 	MayOverlap bool
 	// OneOwner is set if it then marks each resource as one bundle's, so that two fight over it even if they agree.
 	OneOwner bool
+	// InfersAPIs is set if charts are also to see the APIs that the other bundles use, where the cluster lists none.
+	InfersAPIs bool
 	// Elsewhere has the IDs of the Parents that are among the Bundles only while they fail, since they belong to
 	// another cluster, or make bundles and no resources.
 	Elsewhere []string

@@ -53,6 +53,16 @@ func (r Release) Served() []string {
 	return slices.Compact(served)
 }
 
+// UsedBy returns the add-ons' APIs of which items have resources.
+func UsedBy(items []*yaml.RNode) (used []string) {
+	for _, item := range items {
+		if apiVersion := manifest.APIVersion(item); !isOwn(apiVersion) {
+			used = append(used, apiVersion, apiVersion+"/"+manifest.Kind(item))
+		}
+	}
+	return used
+}
+
 // OfCRDs lists, as Served does, the APIs that the CRDs among items add.
 func OfCRDs(items []*yaml.RNode) []string {
 	var served []string

@@ -210,7 +210,7 @@ func (w *walk) trimRoot() (err error) {
 
 func (w *walk) plan(cluster string) *source.Plan {
 	if w.plans[cluster] == nil {
-		w.plans[cluster] = &source.Plan{MayOverlap: true, OneOwner: true}
+		w.plans[cluster] = &source.Plan{MayOverlap: true, OneOwner: true, InfersAPIs: true}
 	}
 	return w.plans[cluster]
 }

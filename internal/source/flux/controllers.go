@@ -16,6 +16,8 @@ import (
 type controllers struct {
 	// lenient makes an unset variable empty.
 	lenient bool
+	// replacesImages puts an entry of spec.images in the place of the kustomization's own, and does not merge the two.
+	replacesImages bool
 	// helm3 applies on the client, and keeps hooks from post-renderers.
 	helm3 bool
 }
@@ -32,6 +34,7 @@ func controllersAmong(objects map[finding.ID][]source.Object) (found controllers
 	kustomize, helm := container("kustomize-controller"), container("helm-controller")
 	found.lenient = hasGate(kustomize, "StrictPostBuildSubstitutions=false") ||
 		isBefore(kustomize, "1.9.0") && !hasGate(kustomize, "StrictPostBuildSubstitutions=true")
+	found.replacesImages = isBefore(kustomize, "1.9.4")
 	found.helm3 = hasGate(helm, "UseHelm3Defaults=true") || isBefore(helm, "1.5.0")
 	return found
 }

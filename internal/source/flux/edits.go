@@ -17,15 +17,16 @@ import (
 type edits struct {
 	Namespace, NamePrefix, NameSuffix, BuildMetadata placed
 	Patches, Components, Images                      []placed
-	IgnoreMissingComponents                          bool
+	IgnoreMissingComponents, ReplacesImages          bool
 }
 
-func editsOf(k object) edits {
+func (c *cluster) editsOf(k object) edits {
 	return edits{
 		Namespace: k.place(k.get("targetNamespace")), BuildMetadata: k.place(k.get("buildMetadata")),
 		NamePrefix: k.place(k.get("namePrefix")), NameSuffix: k.place(k.get("nameSuffix")),
 		Patches: k.placeEach(k.get("patches")), Images: k.placeEach(k.get("images")),
 		Components: k.placeEach(k.get("components")), IgnoreMissingComponents: k.isSet("ignoreMissingComponents"),
+		ReplacesImages: c.controllers.replacesImages && k.get("images") != nil,
 	}
 }
 
@@ -49,7 +50,7 @@ func (e edits) apply(edited *kustomize.Edited, hasComponent func(string) bool) (
 		}
 	}
 	for _, image := range e.Images {
-		mergeImage(edited, image)
+		e.mergeImage(edited, image)
 	}
 	return err
 }
@@ -67,7 +68,7 @@ func only(m *yaml.Node, keys ...string) *yaml.Node {
 }
 
 // mergeImage changes the kustomization's own entry of the same name. A tag clears a digest, and a digest a tag.
-func mergeImage(edited *kustomize.Edited, image placed) {
+func (e edits) mergeImage(edited *kustomize.Edited, image placed) {
 	own := tree.Items(edited.Document, "images")
 	at := slices.IndexFunc(own, func(entry *yaml.Node) bool {
 		return tree.IsMap(entry) && tree.Text(entry, "name") == tree.Text(image.Node, "name")
@@ -76,7 +77,10 @@ func mergeImage(edited *kustomize.Edited, image placed) {
 		edited.Append("images", []*yaml.Node{only(image.Node, "name", "newName", "newTag", "digest")}, image.At)
 		return
 	}
-	if tree.Text(image.Node, "newTag")+tree.Text(image.Node, "digest") != "" {
+	if e.ReplacesImages {
+		tree.Delete(own[at], "newName")
+	}
+	if e.ReplacesImages || tree.Text(image.Node, "newTag")+tree.Text(image.Node, "digest") != "" {
 		tree.Delete(own[at], "newTag")
 		tree.Delete(own[at], "digest")
 	}

@@ -34,7 +34,7 @@ func (c *cluster) describeKustomization(n *node, dir string, mounts []mount) {
 	n.Style, n.Namespace, n.builds = model.Kustomize, k.text("targetNamespace"), fmt.Sprint(k.text("sourceRef", "name"), "/", dir)
 	n.Lifecycle, n.Options = kustomizationLifecycle(k), optionsOf(k, kustomizationOptions())
 
-	step := kustomizeStep{Mounts: mounts, Path: dir, Edits: editsOf(k)}
+	step := kustomizeStep{Mounts: mounts, Path: dir, Edits: c.editsOf(k)}
 	if n.parent != nil { // a root is known to exist, and so shares the build that has found it
 		step.Asker = k.messagef(k.get("path"), "")
 	}

@@ -76,7 +76,7 @@ func chartsToInstall(t *testing.T) map[string]map[string]string {
 		return base64.StdEncoding.EncodeToString(data)
 	}
 	const store = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n  a: "
-	for prefix, percent := range map[string]int{"": 92, "not ": 108} {
+	for percent, prefix := range map[int]string{92: "", 108: "not "} {
 		charts[prefix+"with a large file"] = map[string]string{
 			"templates/a.yaml": store + "a", "big": noise(6200 * percent),
 		}

@@ -65,6 +65,11 @@ func (c Chart) OwnFiles(job *Job) (map[string][]byte, error) {
 	return files, nil
 }
 
+func (c Chart) download(job *Job) error {
+	_, err := c.load(job)
+	return err
+}
+
 func (c Chart) load(job *Job) (chart.Chart, error) {
 	if fetcher, downloads := job.Charts.(*remotecache.Fetcher); downloads && c.Location.Path == "" {
 		if err := fetcher.Fetch(c.Location.Remote, c.Access); err != nil {

@@ -67,7 +67,7 @@ func (k Kustomize) Run(job *Job) error {
 		}
 		job.Record.SetOrigin(item, origin)
 	}
-	job.Items, job.Kustomized = append(configs, items...), output.Used
+	job.Items, job.Kustomized = slices.Concat(configs, items), output.Used
 	for name := range output.Used {
 		job.kustomizations.Files = append(job.kustomizations.Files, path.Join(k.Top, name))
 	}

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/strata-krm/strata/internal/build/chart"
 	"github.com/strata-krm/strata/internal/build/remotecache"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/sys/folder"
@@ -46,8 +45,8 @@ func (r InRemote) Run(job *Job) error {
 // RunsTemplates is for Inputs.HasChart.
 func (r InRemote) RunsTemplates() bool { return slices.ContainsFunc(r.Steps, RunsTemplates) }
 
-func (r InRemote) load(job *Job) (chart.Chart, error) {
-	return chart.Chart{}, r.within(job, func() error { return job.download(r.Steps) })
+func (r InRemote) download(job *Job) error {
+	return r.within(job, func() error { return job.download(r.Steps) })
 }
 
 func (r InRemote) within(job *Job, work func() error) error {
@@ -63,11 +62,8 @@ func (r InRemote) within(job *Job, work func() error) error {
 
 func (j *Job) download(steps []Step) (err error) {
 	for _, step := range steps {
-		if step, loads := step.(interface {
-			load(*Job) (chart.Chart, error)
-		}); loads {
-			_, fault := step.load(j)
-			err = errors.Join(err, fault)
+		if step, downloads := step.(interface{ download(*Job) error }); downloads {
+			err = errors.Join(err, step.download(j))
 		}
 	}
 	return err

@@ -55,7 +55,7 @@ func (c *clusterRun) render() *Result {
 		}
 		finished, isOutdated := c.findOutdated(rest)
 		if isOutdated != nil && c.finished == nil {
-			second := c.group.newRun()
+			second := c.newRun()
 			second.finished, second.redraw = finished, c.redraw
 			return second.render()
 		}

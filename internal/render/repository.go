@@ -22,11 +22,11 @@ import (
 	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
 
-// The options of the packages below.
-type (
-	SourceOptions = source.Options
-	BuildOptions  = build.Options
-)
+// SourceOptions has a name of its own, so that Options can embed it.
+type SourceOptions = source.Options
+
+// BuildOptions does too.
+type BuildOptions = build.Options
 
 // Options say how a repository is read and rendered. All are optional.
 type Options struct {

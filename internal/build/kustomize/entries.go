@@ -157,9 +157,10 @@ func (l lifetime) judgeTarget(target *yaml.Node) *finding.Finding {
 		if len(matching) == 0 {
 			return new(l.explain(target, key, left))
 		}
-		if key == "kind" || key == "group" || key == "version" {
+		switch key {
+		case "kind", "group", "version":
 			left = matching
-		} else if key == "name" { // the other versions of these resources may have other names
+		case "name": // the other versions of these resources may have other names
 			left = slices.DeleteFunc(slices.Clone(left), func(n *yaml.Node) bool {
 				return !matches(n) && !l.renames && !strings.HasPrefix(valueOf(n, key), wanted+"-")
 			})

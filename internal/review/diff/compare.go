@@ -68,7 +68,7 @@ func (shared comparer) compare(pair render.Pair) outcome {
 		needsClusters: slices.ContainsFunc(bundlesOf(pair.New), c.needsClusters), deployed: deployedIn(pair),
 	}
 	c.server = current.Server
-	c.reviewNodes(old, current, &found)
+	c.reviewNodes(&found)
 
 	var checking sync.WaitGroup
 	var findings []finding.Finding

@@ -9,12 +9,11 @@ import (
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/kube/nodes"
 	"github.com/strata-krm/strata/internal/review/check"
-	"github.com/strata-krm/strata/internal/review/check/rules"
 	"github.com/strata-krm/strata/internal/review/fielddiff"
 )
 
 // reviewNodes adds the findings about nodes that the change brings, and the label commands that are due after it.
-func (c comparison) reviewNodes(before, after *rules.Inspection, found *outcome) {
+func (c comparison) reviewNodes(found *outcome) {
 	if c.Nodes == nil {
 		return
 	}

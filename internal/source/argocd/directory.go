@@ -92,7 +92,7 @@ func readManifest(job *build.Job, name string, origin filters.Origin) ([]*yaml.R
 			job.Record.Warn(origin.Source.Messagef(finding.ID{}, "",
 				"has no kind, so Argo CD passes over this file").WithCode(finding.NothingDeployed))
 		}
-		return nil, nil //nolint:nilerr // Argo CD passes over such a file, valid YAML or not
+		return nil, nil // Argo CD passes over such a file, valid YAML or not
 	}
 	if err != nil {
 		return nil, err

@@ -51,7 +51,7 @@ func judgeAcceptance(p *Pass, entry filters.Acceptance) (why string, isIdle bool
 		switch codes = append(codes, rule.Code); {
 		case !(filters.Acceptance{Code: entry.Code}).Matches(finding.Finding{Code: rule.Code}):
 			others = append(others, rule)
-		case rule.Conditional || rule.OnlyRender || rule.Code == entry.Code && rule.Code == p.rule.Code:
+		case rule.Conditional || rule.OnlyRender || rule.Code == entry.Code && entry.Code == p.rule.Code:
 			return "", false
 		default:
 			named = append(named, rule)

@@ -52,13 +52,13 @@ type bundle struct {
 	listErr, settingsErr error
 
 	// These are worked out once, when they are first needed.
-	configFaults             func() error
-	plainSizes, gzippedSizes func() []fileSize
-	parsedValues             sync.Map // by path
-	recipes                  sync.Map // by optionsKey
-	assignments              sync.Map // by assignmentKey
-	sort                     sync.Once
-	names                    []string
+	configFaults func() error
+	plainSizes   func() []fileSize
+	parsedValues sync.Map // by path
+	recipes      sync.Map // by optionsKey
+	assignments  sync.Map // by assignmentKey
+	sort         sync.Once
+	names        []string
 }
 
 func isManifest(name string) bool {
@@ -101,8 +101,7 @@ func (b *bundle) list() {
 	for _, f := range b.ordered {
 		f.chartDir = b.nearest(f.name, chartFile)
 	}
-	b.plainSizes = sync.OnceValue(func() []fileSize { return b.measure(false) })
-	b.gzippedSizes = sync.OnceValue(func() []fileSize { return b.measure(true) })
+	b.plainSizes = sync.OnceValue(b.measure)
 }
 
 // nearest returns the innermost directory above name that holds one of markers, or "".

@@ -43,6 +43,9 @@ type file struct {
 	// isPlugin is set if only a function that kustomize runs may use the file.
 	isPlugin bool
 
+	compress    sync.Once
+	gzippedSize int64
+
 	mutex     sync.Mutex
 	resources []*yaml.RNode
 	taken     bool

@@ -24,25 +24,24 @@ type fileSize struct {
 // measureAhead compresses a large bundle while it is being built. The build's warnOfSize waits for that.
 func (b *bundle) measureAhead() {
 	if b.isForFleet() && total(b.plainSizes()) > maxBundleSize {
-		go b.gzippedSizes()
+		go b.compressTo(maxBundleSize)
 	}
 }
 
 // warnOfSize counts all that Fleet would store: every file of the bundle, rendered or not, and its remote charts.
 func (b *builder) warnOfSize() {
+	if !b.isForFleet() {
+		return
+	}
 	remote := fileSize{name: "the remote chart"}
 	if b.job.Helm != nil {
 		remote.bytes = int64(b.job.Helm.Chart.Downloaded)
 	}
-	// Most bundles are small enough before they are compressed.
-	if !b.isForFleet() || total(b.plainSizes())+remote.bytes <= maxBundleSize {
-		return
-	}
-	sizes := append(slices.Clone(b.gzippedSizes()), remote)
+	sizes := append(b.compressTo(maxBundleSize-remote.bytes), remote)
 	if total(sizes) <= maxBundleSize {
 		return
 	}
-	slices.SortStableFunc(sizes, func(x, y fileSize) int { return cmp.Compare(y.bytes, x.bytes) })
+	slices.SortStableFunc(sizes, largestFirst)
 	var largest []string
 	for _, size := range sizes[:min(3, len(sizes))] {
 		if size.bytes > 0 {
@@ -61,26 +60,40 @@ func total(sizes []fileSize) (sum int64) {
 	return sum
 }
 
-// measure sizes the files that Fleet stores. Fleet compresses them one by one.
-func (b *bundle) measure(gzipped bool) (sizes []fileSize) {
-	var compressed bytes.Buffer
-	compressor := gzip.NewWriter(nil)
+func largestFirst(x, y fileSize) int { return cmp.Compare(y.bytes, x.bytes) }
+
+// measure sizes the files that Fleet stores, the largest first.
+func (b *bundle) measure() (sizes []fileSize) {
 	for _, f := range b.ordered {
-		if !b.stores(f) {
-			continue
-		}
-		if !gzipped {
+		if b.stores(f) {
 			sizes = append(sizes, fileSize{f.name, b.repo.Folder.Size(f.Entry)})
-		} else if reader, err := b.repo.Folder.Stream(f.Entry); err == nil {
-			compressed.Reset()
-			compressor.Reset(&compressed)
-			// What was read is size enough for a warning.
-			_, _ = io.Copy(compressor, io.LimitReader(reader, yamlio.DefaultMaxBytes))
-			_, _ = compressor.Close(), reader.Close()
-			sizes = append(sizes, fileSize{f.name, int64(compressed.Len())})
 		}
 	}
+	slices.SortStableFunc(sizes, largestFirst)
 	return sizes
+}
+
+// compressTo returns the sizes of the files after compressing them one by one, as Fleet does. It stops once their
+// sum is within limit, which for most bundles it is from the start.
+func (b *bundle) compressTo(limit int64) []fileSize {
+	sizes, compressor := slices.Clone(b.plainSizes()), gzip.NewWriter(nil)
+	for i, sum := 0, total(sizes); i < len(sizes) && sum > limit; i++ {
+		f := b.files[sizes[i].name]
+		f.compress.Do(func() { f.gzippedSize = b.gzip(f, compressor) })
+		sum, sizes[i].bytes = sum-sizes[i].bytes+f.gzippedSize, f.gzippedSize
+	}
+	return sizes
+}
+
+func (b *bundle) gzip(f *file, compressor *gzip.Writer) int64 {
+	var compressed bytes.Buffer
+	if reader, err := b.repo.Folder.Stream(f.Entry); err == nil {
+		compressor.Reset(&compressed)
+		// What was read is size enough for a warning.
+		_, _ = io.Copy(compressor, io.LimitReader(reader, yamlio.DefaultMaxBytes))
+		_, _ = compressor.Close(), reader.Close()
+	}
+	return int64(compressed.Len())
 }
 
 // stores reports whether Fleet keeps a file in the Bundle object. It leaves out fleet.yaml and the values files.

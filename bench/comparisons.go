@@ -38,7 +38,7 @@ type workload struct {
 
 func (b bench) comparisons() []comparison {
 	return slices.Concat(b.functionComparisons(), b.coreComparisons(), b.configComparisons(), b.nodeComparisons(),
-		b.inventoryComparisons(), b.clusterComparisons(),
+		b.inventoryComparisons(), b.clusterComparisons(), b.argoComparisons(),
 		b.chartComparisons(), b.checkComparisons(), b.diffComparisons(),
 		b.overlayComparisons(), b.fluxComparisons(), b.findingComparisons())
 }

@@ -95,7 +95,11 @@ func rootsAmong(holders []holder) (roots []holder) {
 			}
 		}
 	}
-	return roots
+	// What lies inside a root's directory, and is not part of it, has been taken out of use.
+	return slices.DeleteFunc(slices.Clone(roots), func(h holder) bool {
+		holds := func(other holder) bool { return other.Entry != h.Entry && folder.IsBelow(other.Path, h.Path) }
+		return slices.ContainsFunc(roots, holds)
+	})
 }
 
 // holdersIn builds each likely holder, since a patch or a template may be what sets an Application's path.

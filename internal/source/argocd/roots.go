@@ -29,15 +29,19 @@ func (w *walk) rootBundle(without map[finding.ID]bool) (*source.Bundle, error) {
 	}
 	var faults []error
 	for _, name := range w.Roots[flag] {
-		entry := w.Folder.Find(folder.FromRoot(name))
-		if entry == nil {
+		entries := []*folder.Entry{w.Folder.Find(folder.FromRoot(name))}
+		if entries[0] == nil {
+			entries, _, _ = w.Folder.Glob(name)
+		}
+		if len(entries) == 0 {
 			faults = append(faults, finding.Position{Stream: "--" + flag}.Messagef(finding.ID{}, "",
 				"there is no %s; give a path inside %s", name, at))
-			continue
 		}
-		step, style, err := w.rootStep(entry, b.Namespace)
-		b.Inputs.Steps, b.Style = append(b.Inputs.Steps, step, endOfSource{}), cmp.Or(b.Style, style)
-		faults = append(faults, err)
+		for _, entry := range entries {
+			step, style, err := w.rootStep(entry, b.Namespace)
+			b.Inputs.Steps, b.Style = append(b.Inputs.Steps, step, endOfSource{}), cmp.Or(b.Style, style)
+			faults = append(faults, err)
+		}
 	}
 	b.Inputs.Steps = append(b.Inputs.Steps, targets{Verbatim: true, Without: without})
 	return b, errors.Join(faults...)

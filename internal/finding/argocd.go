@@ -8,8 +8,6 @@ const (
 	UnknownDestination = "unknown-destination"
 	// NoValue: an ApplicationSet's template has printed a parameter that is missing.
 	NoValue = "no-value"
-	// NoNamespace: neither a resource nor its Application's destination has a namespace.
-	NoNamespace = "no-namespace"
 	// UnknownArgoField: an Application or an ApplicationSet has a field that the API server drops.
 	UnknownArgoField = "unknown-argocd-field"
 )

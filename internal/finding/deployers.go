@@ -16,4 +16,6 @@ const (
 	UnsetVariable = "unset-variable"
 	// NoDecryption: an encrypted Secret is in a Kustomization that does not decrypt.
 	NoDecryption = "no-decryption"
+	// NoNamespace: neither a resource nor the object that deploys it gives it a namespace.
+	NoNamespace = "no-namespace"
 )

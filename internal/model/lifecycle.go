@@ -21,8 +21,10 @@ type Lifecycle struct {
 	// Release is the namespace/name of the Helm release as which the bundle is installed, or "". A release is
 	// also updated when only its chart, values or options change, and keeps the ServerSide of its install.
 	Release string
-	// Identity has whatever else makes another install when it changes, in words such as "the chart web".
+	// Identity has whatever else makes another install when it changes, in words such as "its history in shop".
 	Identity string
+	// PerChart is set if the deployer uninstalls a release that it finds installed from a chart of another name.
+	PerChart bool
 	// ServerSide is set if the resources are sent by server-side apply, and not merged by the client.
 	ServerSide bool
 	// NamesHooks is set if a hook that has only a generateName is given a name before it is sent.

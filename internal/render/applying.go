@@ -64,7 +64,7 @@ func (c *clusterRun) withoutContested(items []*yaml.RNode) []*yaml.RNode {
 			return false
 		}
 		agree := tree.Equal(earlier.YNode(), item.YNode())
-		if c.builtIn[earlier] == c.builtIn[item] || agree && (!c.settled.OneOwner || c.repo.options.ForApplying) {
+		if c.builtIn[earlier] == c.builtIn[item] {
 			return false // it is a duplicate like any other
 		}
 		how := ", and define it differently"
@@ -73,10 +73,13 @@ func (c *clusterRun) withoutContested(items []*yaml.RNode) []*yaml.RNode {
 		}
 		found := record.Messagef(item, "", "%s and %s both own it%s; the other is at %s",
 			c.builtIn[item].Name, c.builtIn[earlier].Name, how, record.Origin(earlier).Source)
-		if c.settled.OneOwner {
+		switch found.Code = finding.ContestedResource; {
+		case agree && (!c.settled.OneOwner || c.repo.options.ForApplying):
+			found.Code = finding.DuplicateResource
+		case c.settled.OneOwner:
 			found.Severity = finding.Error
 		}
-		record.Warn(found.WithCode(finding.ContestedResource))
+		record.Warn(found)
 		return true
 	})
 }

@@ -81,7 +81,8 @@ func (r *Repository) download(b *source.Bundle) error {
 	case b.Inputs.HasChart():
 		return r.builder.Download(b.Inputs)
 	default: // a fault may have kept its chart from being known
-		return finding.Errors(b.Inputs.Faults)
+		isHarmless := func(found finding.Finding) bool { return !isFault(found) }
+		return finding.Errors(slices.DeleteFunc(slices.Clone(b.Inputs.Faults), isHarmless))
 	}
 }
 

@@ -83,6 +83,8 @@ func removalOf(old *install) Note {
 			cause = fmt.Sprintf("its name changes from %s to %s", old.Name, current.Name)
 		case now.IsKnown() && now.Deployer != lifecycle.Deployer:
 			cause, then = now.Deployer+" deploys it from now on", ""
+		case old.swapsChart:
+			cause = fmt.Sprintf("the chart %s takes the place of %s", current.chart.Name, old.chart.Name)
 		case now.Identity != lifecycle.Identity:
 			cause = fmt.Sprintf("%s takes the place of %s", now.Identity, lifecycle.Identity)
 		}

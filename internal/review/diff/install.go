@@ -23,6 +23,8 @@ type install struct {
 
 	// counterpart is the same bundle on the other side, or nil.
 	counterpart *install
+	// swapsChart is set on both sides if the deployer installs anew, since the chart gets another name.
+	swapsChart bool
 	// The rest is set on the new side. Touched says whether any of its resources changes, and
 	// isReconfigured whether its deployer would update it even if none did.
 	touched        bool
@@ -44,7 +46,7 @@ func installOf(b render.Bundle, failed bool) *install {
 func (in *install) lasts() bool {
 	other := in.counterpart
 	switch {
-	case other == nil:
+	case other == nil || in.swapsChart:
 		return false
 	case !in.Lifecycle.IsKnown() && !other.Lifecycle.IsKnown():
 		return true
@@ -70,6 +72,9 @@ func (c comparison) linkInstalls() {
 	link := func(old, current *install) {
 		if old != nil && old.counterpart == nil && current.counterpart == nil {
 			old.counterpart, current.counterpart = current, old
+			was, is := old.chart.Name, current.chart.Name
+			old.swapsChart = current.Lifecycle.PerChart && was != "" && is != "" && was != is
+			current.swapsChart = old.swapsChart
 			current.isReconfigured = sync.OnceValue(func() bool { return c.reconfigures(old, current) })
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/api/validate/content"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -34,6 +35,10 @@ type cluster struct {
 	// bootstrapSources are those that the roots come from, and so are the repository at hand.
 	bootstrapSources []finding.ID
 	controllers      controllers
+	// branches is ownBranches, worked out once the roots have their nodes.
+	branches func() []string
+	// storeNames is namesOfStores, worked out once.
+	storeNames func() map[string]finding.Names
 
 	nodes    []*node
 	byID     map[string]*node
@@ -48,8 +53,10 @@ type node struct {
 	parent *node
 	// builds names what it is built from.
 	builds string
-	// lacksSource is set if the cluster does not have its source, and lacksObject if not its variables' object.
-	lacksSource, lacksObject bool
+	// lacksSource is the kind of its source, if the cluster does not have that.
+	lacksSource string
+	// lacksObject is set if the cluster does not have an object that gives it variables.
+	lacksObject bool
 }
 
 func (r *repository) newCluster(roots []root, built []source.Built) *cluster {
@@ -73,7 +80,8 @@ func (r *repository) newCluster(roots []root, built []source.Built) *cluster {
 		indexed[b.Record] = true
 	}
 	c.objects = source.ObjectsOf(built)
-	c.controllers = controllersAmong(c.objects)
+	c.controllers, c.branches = controllersAmong(c.objects), sync.OnceValue(c.ownBranches)
+	c.storeNames = sync.OnceValue(c.namesOfStores)
 	return c
 }
 
@@ -102,9 +110,11 @@ func (c *cluster) plan() source.Plan {
 	for _, top := range tops {
 		c.add(top)
 	}
+	c.implyControllers(tops[0])
 	c.postpone()
-	c.excuseMissingSources()
-	plan := source.Plan{Warnings: c.warnings, Doubts: c.dependencyFindings(), MayOverlap: true}
+	unbuilt := c.unbuilt()
+	c.excuseMissingSources(unbuilt)
+	plan := source.Plan{Warnings: c.warnings, Doubts: append(c.dependencyFindings(unbuilt), c.slips()...), MayOverlap: true}
 	for _, n := range c.nodes {
 		plan.Bundles = append(plan.Bundles, n.Bundle)
 	}
@@ -236,18 +246,10 @@ func (c *cluster) postpone() {
 	}
 }
 
-// mayHoldMore reports whether a bundle that Strata could not build may hold objects of Flux.
-func (c *cluster) mayHoldMore() bool {
-	return slices.ContainsFunc(c.nodes, func(n *node) bool {
-		return c.built[n.ID].Failed && !n.lacksSource && !n.object.is(helmGroup, "HelmRelease")
-	})
-}
-
 // excuseMissingSources makes a missing source no fault where a failed bundle may bring it, or it is accepted.
-func (c *cluster) excuseMissingSources() {
-	mayExist := c.mayHoldMore()
+func (c *cluster) excuseMissingSources(unbuilt unbuilt) {
 	for _, n := range c.nodes {
-		if n.lacksSource && (mayExist || c.Accepts(n.Inputs.Faults[0])) {
+		if n.lacksSource != "" && (unbuilt.mayBring(n.lacksSource) || c.Accepts(n.Inputs.Faults[0])) {
 			n.Inputs.Faults[0] = n.object.notFollowed("its source is not among the resources that could be rendered")
 		}
 	}

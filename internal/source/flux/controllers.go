@@ -51,3 +51,12 @@ func isBefore(container *yaml.Node, version string) bool {
 	tag, err := semver.NewVersion(image[strings.LastIndex(image, ":")+1:])
 	return err == nil && tag.LessThan(semver.MustParse(version))
 }
+
+// implyControllers lets references name the Services of Flux itself, which an installer may keep out of git.
+func (c *cluster) implyControllers(root *node) {
+	shared := *root.Bundle // a root's is in the plans of all rounds
+	root.Bundle, shared.Implied = &shared, slices.Clip(shared.Implied)
+	for _, name := range []string{"notification-controller", "source-controller", "webhook-receiver"} {
+		c.imply(root, finding.ID{Kind: "Service", Namespace: bootstrapName, Name: name})
+	}
+}

@@ -14,9 +14,8 @@ import (
 type wait = graph.Edge[*node, func() finding.Finding]
 
 // dependencyFindings names what Flux would wait on for ever.
-func (c *cluster) dependencyFindings() (findings []finding.Finding) {
+func (c *cluster) dependencyFindings(unbuilt unbuilt) (findings []finding.Finding) {
 	var waits []wait
-	mayExist := c.mayHoldMore()
 	for _, n := range c.nodes {
 		if n.object.Item == nil {
 			continue
@@ -28,7 +27,7 @@ func (c *cluster) dependencyFindings() (findings []finding.Finding) {
 			switch other := c.byID[bundleID(id)]; {
 			case other != nil && tree.Get(entry, "readyExpr") == nil:
 				waits = append(waits, wait{From: n, To: other, Label: at})
-			case !exists && !mayExist && id.Name != "flux-system":
+			case !exists && !unbuilt.mayBring(id.Kind) && id.Name != "flux-system":
 				findings = append(findings, c.missingDependency(at(), id))
 			}
 		}

@@ -1,6 +1,7 @@
 package flux
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"regexp"
@@ -56,13 +57,17 @@ var anyVariable = regexp.MustCompile(`\$\{[^{}]*\}`)
 // pathOf returns the directory that an object has Flux build, and whether a cluster starts from there.
 func pathOf(o source.Found) (dir string, isBootstrap bool) {
 	spec := tree.Get(o.Item.YNode(), "spec")
-	for _, sync := range []*yaml.Node{tree.Get(spec, "sync"), tree.Get(spec, "values", "instance", "sync")} {
-		if tree.Get(sync, "path") != nil { // of the Flux Operator's FluxInstance, or of its chart
-			return folder.FromRoot(tree.Text(sync, "path")), true
-		}
+	if sync := syncOf(o.Item); tree.Get(sync, "path") != nil {
+		return folder.FromRoot(tree.Text(sync, "path")), true
 	}
 	isBootstrap = o.ID.Name == bootstrapName && tree.Get(spec, "path") != nil
 	return folder.FromRoot(tree.Text(spec, "path")), o.ID.Group == kustomizeGroup && isBootstrap
+}
+
+// syncOf returns the bootstrap's settings in the Flux Operator's FluxInstance, or in a release of its chart, or nil.
+func syncOf(item *yaml.RNode) *yaml.Node {
+	spec := tree.Get(item.YNode(), "spec")
+	return cmp.Or(tree.Get(spec, "sync"), tree.Get(spec, "values", "instance", "sync"))
 }
 
 // holdersOf returns the directories whose builds have Kustomizations, or else HelmReleases, in order of path.

@@ -47,14 +47,11 @@ func marked(name, value string, effects model.Effect) model.Policy {
 	}
 }
 
-// releaseLifecycle is that of a HelmRelease whose chart has a name.
-func (c *cluster) releaseLifecycle(r object, release, chartName string) model.Lifecycle {
+func (c *cluster) releaseLifecycle(r object, release string) model.Lifecycle {
 	lifecycle := model.Lifecycle{
 		Deployer: deployer, Release: release, Paused: r.isSet("suspend"), ServerSide: !c.controllers.helm3,
 		Identity: "its history in " + cmp.Or(r.text("storageNamespace"), r.ID.Namespace),
-	}
-	if r.text("upgrade", "chartNameChangeStrategy") != "InPlaceUpdate" {
-		lifecycle.Identity = "the chart " + chartName + " with " + lifecycle.Identity
+		PerChart: r.text("upgrade", "chartNameChangeStrategy") != "InPlaceUpdate",
 	}
 	if r.get("install", "serverSideApply") != nil {
 		lifecycle.ServerSide = r.isSet("install", "serverSideApply")

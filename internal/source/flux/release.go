@@ -16,7 +16,6 @@ import (
 	"github.com/strata-krm/strata/internal/model"
 	"github.com/strata-krm/strata/internal/sys/folder"
 	"github.com/strata-krm/strata/internal/yaml/tree"
-	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
 
 // followRelease lists the steps of helm-controller: the chart, the post-renderers, and the metadata.
@@ -25,12 +24,12 @@ func (c *cluster) followRelease(n *node) {
 	n.Style, n.Namespace = model.Helm, cmp.Or(r.text("targetNamespace"), r.ID.Namespace)
 	release := build.Release{Name: releaseName(r), Namespace: n.Namespace}
 	release.SkipSchema = r.isSet("install", "disableSchemaValidation") || r.isSet("upgrade", "disableSchemaValidation")
-	step, chartName, err := c.chartOf(n)
+	step, err := c.chartOf(n)
 	release.Source = step.Source
-	release.Values, step.MayFail = c.valuesOf(r)
+	release.Values, step.MayFail = c.valuesOf(n)
 	step.Release = release
 
-	n.Lifecycle, n.Options = c.releaseLifecycle(r, n.Namespace+"/"+release.Name, chartName), optionsOf(r, releaseOptions())
+	n.Lifecycle, n.Options = c.releaseLifecycle(r, n.Namespace+"/"+release.Name), optionsOf(r, releaseOptions())
 	if r.isSet("install", "createNamespace") && r.get("targetNamespace") != nil {
 		c.imply(n, finding.ID{Kind: "Namespace", Name: n.Namespace})
 	}
@@ -56,13 +55,13 @@ func releaseName(r object) string {
 	return name
 }
 
-// chartOf returns where a HelmRelease's chart is, and what tells it from another chart.
-func (c *cluster) chartOf(n *node) (step chartStep, name string, err error) {
+// chartOf returns where a HelmRelease's chart is.
+func (c *cluster) chartOf(n *node) (step chartStep, err error) {
 	r := n.object
 	ref := r.get("chartRef")
 	switch {
 	case (ref == nil) == (r.get("chart") == nil):
-		return step, "", r.messagef(nil, "needs one of spec.chart and spec.chartRef")
+		return step, r.messagef(nil, "needs one of spec.chart and spec.chartRef")
 	case ref == nil:
 		return c.chartOfSpec(n, r, r.get("chart", "spec"))
 	case tree.Text(ref, "kind") == "ExternalArtifact":
@@ -71,77 +70,62 @@ func (c *cluster) chartOf(n *node) (step chartStep, name string, err error) {
 	o, _, err := c.sourceOf(n, r, ref)
 	switch {
 	case err != nil:
-		return step, "", err
+		return step, err
 	case o.ID.Kind == "HelmChart":
 		return c.chartOfSpec(n, o, o.get())
 	case o.Item == nil:
-		return step, "", r.notFollowed("its chart is the bootstrap's artifact")
+		return step, r.notFollowed("its chart is the bootstrap's artifact")
 	}
 	address, version := o.text("url"), cmp.Or(o.text("ref", "semver"), o.text("ref", "tag"))
 	if digest := o.text("ref", "digest"); digest != "" {
 		address, version = address+"@"+digest, ""
 	}
 	step.Source, step.Location.Remote = o.at(o.get("url")), remotecache.NewReference("", address, strings.ReplaceAll(version, "_", "+"))
-	return step, path.Base(o.text("url")), nil
+	return step, nil
 }
 
 // chartOfSpec reads the spec of a HelmChart, which a HelmRelease may hold.
-func (c *cluster) chartOfSpec(n *node, owner object, spec *yaml.Node) (step chartStep, name string, err error) {
+func (c *cluster) chartOfSpec(n *node, owner object, spec *yaml.Node) (step chartStep, err error) {
 	ref, chart := tree.Get(spec, "sourceRef"), tree.Get(spec, "chart")
 	switch {
 	case unknown.Of(owner.Item.YNode()).In(spec):
-		return step, "", n.object.notFollowed("its chart has a name or a version that is unknown")
+		return step, n.object.notFollowed("its chart has a name or a version that is unknown")
 	case tree.Text(chart) == "" || ref == nil:
-		return step, "", owner.messagef(spec, "needs chart and sourceRef")
+		return step, owner.messagef(spec, "needs chart and sourceRef")
 	case tree.Text(ref, "kind") == "HelmRepository":
 		repo, _, fault := c.sourceOf(n, owner, ref)
-		if err, name = fault, chart.Value; err == nil {
+		if err = fault; err == nil {
 			version := strings.TrimPrefix(tree.Text(spec, "version"), "*")
-			step.Source, step.Location.Remote = owner.at(chart), remotecache.NewReference(repo.text("url"), name, version)
+			step.Source, step.Location.Remote = owner.at(chart), remotecache.NewReference(repo.text("url"), chart.Value, version)
 		}
 	default:
-		step, name, err = c.chartInFiles(n, owner, ref, chart, folder.FromRoot(chart.Value))
+		step, err = c.chartInFiles(n, owner, ref, chart, folder.FromRoot(chart.Value))
 	}
 	for _, file := range tree.Items(spec, "valuesFiles") {
 		step.Location.ValuesFiles = append(step.Location.ValuesFiles, folder.FromRoot(file.Value))
 	}
 	step.Location.ValuesFilesMayLack = isTrue(tree.Get(spec, "ignoreMissingValuesFiles"))
-	return step, name, err
+	return step, err
 }
 
 // chartInFiles finds a chart at a path of a source. Asker is the node that names it.
-func (c *cluster) chartInFiles(n *node, owner object, ref, asker *yaml.Node, dir string) (step chartStep, name string, err error) {
+func (c *cluster) chartInFiles(n *node, owner object, ref, asker *yaml.Node, dir string) (step chartStep, err error) {
 	mounts, err := c.mountsOf(n, owner, ref, 0)
 	if err != nil {
-		return step, "", err
+		return step, err
 	}
 	holders := moved(mounts, dir, ".")
 	if len(holders) > 0 && holders[len(holders)-1].Copy.IsPlaced() && len(holders) > 1 || len(holders) == 0 {
-		return step, "", n.object.notFollowed("its chart is put together from several copies")
+		return step, n.object.notFollowed("its chart is put together from several copies")
 	}
 	m := holders[len(holders)-1]
 	if m.To != "." && strings.Contains(m.To, "/") {
-		return step, "", n.object.notFollowed("its chart is not at the top of its artifact")
+		return step, n.object.notFollowed("its chart is not at the top of its artifact")
 	}
 	step.Mount, step.Asker = m, owner.messagef(asker, "")
 	step.Mount.From, step.Mount.To = ".", "."
 	step.Source, step.Location.Path = step.Asker.Source, m.From
-	if name = path.Base(m.From); m.Remote == (remotecache.Source{}) {
-		name = cmp.Or(c.nameOfChart(m.From), name)
-	}
-	return step, name, nil
-}
-
-// nameOfChart returns what a chart of the repository calls itself, or "".
-func (c *cluster) nameOfChart(dir string) string {
-	if file := c.Folder.Find(path.Join(dir, build.ChartFile)); file != nil {
-		text, _ := c.Folder.Read(file) // its build reports the faults
-		documents, _ := yamlio.Parse(text)
-		for _, document := range documents {
-			return tree.Text(document, "name")
-		}
-	}
-	return ""
+	return step, nil
 }
 
 // chartStep renders a HelmRelease's chart.

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"path"
 	"slices"
-	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -43,7 +42,7 @@ func (c *cluster) sourceOf(n *node, referrer object, ref *yaml.Node) (found obje
 			known = append(known, model.Qualified(other.Namespace, other.Name))
 		}
 	}
-	n.lacksSource = true
+	n.lacksSource = id.Kind
 	fault := referrer.messagef(ref, "the cluster gets no %s, so Flux waits for it for ever", id)
 	fault.Target = id
 	return object{}, false, fault.Hinting(model.Qualified(id.Namespace, id.Name), finding.NamesOf(known)).WithCode(finding.MissingSource)
@@ -62,9 +61,7 @@ func (c *cluster) isAtHand(o object) bool {
 	if o.ID.Kind == "OCIRepository" { // the bootstrap's artifact is made of the repository, under whatever tag
 		return slices.Contains(c.bootstrapSources, o.ID)
 	}
-	isPinned := o.text("ref", "commit")+o.text("ref", "semver")+o.text("ref", "tag") != "" ||
-		o.get("ref", "name") != nil && !strings.HasPrefix(o.text("ref", "name"), "refs/heads/")
-	return o.ID.Kind == "GitRepository" && !isPinned &&
+	return o.ID.Kind == "GitRepository" && c.followsOwnBranch(o) &&
 		(slices.ContainsFunc(c.bootstrapSources, isBootstraps) || c.IsThis(o.text("url")))
 }
 
@@ -120,7 +117,7 @@ func (c *cluster) mountsOf(n *node, referrer object, ref *yaml.Node, depth int) 
 		whole.Remote, whole.At = remoteOf(o), o.at(o.get("url"))
 	}
 	whole.Ignore = o.text("ignore")
-	mounts := []mount{whole}
+	mounts := sparse(whole, tree.Items(o.get("sparseCheckout")))
 	for _, include := range tree.Items(o.get("include")) {
 		included, fault := c.mountsOf(n, o, tree.Get(include, "repository"), depth+1)
 		to := cmp.Or(tree.Text(include, "toPath"), tree.Text(include, "repository", "name"))
@@ -128,6 +125,18 @@ func (c *cluster) mountsOf(n *node, referrer object, ref *yaml.Node, depth int) 
 		err = errors.Join(err, fault)
 	}
 	return mounts, err
+}
+
+// sparse narrows a source to the directories of its sparseCheckout, if it has any.
+func sparse(whole mount, dirs []*yaml.Node) (mounts []mount) {
+	if len(dirs) == 0 {
+		return []mount{whole}
+	}
+	for _, dir := range dirs {
+		whole.From, whole.To = folder.FromRoot(dir.Value), folder.FromRoot(dir.Value)
+		mounts = append(mounts, whole)
+	}
+	return mounts
 }
 
 // moved returns mounts that show at another path what some show below one.

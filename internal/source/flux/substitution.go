@@ -52,16 +52,21 @@ func (s substitution) Run(job *build.Job) error {
 	}
 	faults, written := []error{finding.Errors(s.Faults)}, history.Of(job.Record)
 	for _, item := range job.Items {
-		metadata, mayChange := tree.Get(item.YNode(), "metadata"), false
+		mayChange := false
 		tree.Walk(item.YNode(), func(n *yaml.Node) { // a lone $ stays, as in the patterns of a large CRD
 			mayChange = mayChange || strings.Contains(n.Value, "${") || strings.Contains(n.Value, "$$")
 		})
-		if mayChange && tree.Text(metadata, "labels", kustomizeGroup+"/substitute") != "disabled" &&
-			tree.Text(metadata, "annotations", kustomizeGroup+"/substitute") != "disabled" {
+		if mayChange && !isExempt(item) {
 			faults = append(faults, filling{s, job.Record, item, written.LocatorOf(item)}.fill())
 		}
 	}
 	return errors.Join(faults...)
+}
+
+func isExempt(item *yaml.RNode) bool {
+	metadata := tree.Get(item.YNode(), "metadata")
+	return tree.Text(metadata, "labels", kustomizeGroup+"/substitute") == "disabled" ||
+		tree.Text(metadata, "annotations", kustomizeGroup+"/substitute") == "disabled"
 }
 
 // filling is the substitution of one resource.

@@ -20,11 +20,12 @@ import (
 
 // valuesOf merges a HelmRelease's values in Flux's order: each entry of valuesFrom, and then spec.values.
 // If some are unknown, it also returns what a failure of the chart then means.
-func (c *cluster) valuesOf(r object) (merged build.Values, mayFail finding.Finding) {
+func (c *cluster) valuesOf(n *node) (merged build.Values, mayFail finding.Finding) {
+	r := n.object
 	own := values.Decode(r.get("values"))
 	merged.Written = values.Decode(r.get("values")) // a targetPath may change maps that the result shares with own
 	for _, ref := range tree.Items(r.get("valuesFrom")) {
-		if err := c.addReferenced(&merged, own, r, ref); err != nil {
+		if err := c.addReferenced(&merged, own, n, ref); err != nil {
 			merged.Faults = append(merged.Faults, finding.Split(err)...)
 		}
 	}
@@ -37,7 +38,8 @@ func (c *cluster) valuesOf(r object) (merged build.Values, mayFail finding.Findi
 	return merged, mayFail
 }
 
-func (c *cluster) addReferenced(merged *build.Values, own values.Map, r object, ref *yaml.Node) error {
+func (c *cluster) addReferenced(merged *build.Values, own values.Map, n *node, ref *yaml.Node) error {
+	r := n.object
 	id := finding.ID{Kind: tree.Text(ref, "kind"), Namespace: r.ID.Namespace, Name: tree.Text(ref, "name")}
 	key, isOptional := cmp.Or(tree.Text(ref, "valuesKey"), "values.yaml"), isTrue(tree.Get(ref, "optional"))
 	layer := values.Layer{Source: r.at(ref), Kind: values.From, Owner: id.String()}
@@ -59,6 +61,8 @@ func (c *cluster) addReferenced(merged *build.Values, own values.Map, r object, 
 		}
 	} else if isOptional {
 		return nil
+	} else {
+		c.implyStore(n, id)
 	}
 	if whyUnknown != "" {
 		merged.Warnings = append(merged.Warnings, r.messagef(ref,

@@ -1,11 +1,14 @@
 package flux
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
+	"maps"
 	"regexp"
 	"strings"
 
+	"github.com/fluxcd/pkg/envsubst"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/internal/finding"
@@ -57,6 +60,7 @@ func (c *cluster) variablesOf(n *node) substitution {
 		store, isKnown := c.findStore(id)
 		if !isKnown {
 			n.lacksObject = true
+			c.implyStore(n, id)
 			if isTrue(tree.Get(ref, "optional")) {
 				s.MayLack = isNotHere(id)
 			} else {
@@ -76,10 +80,56 @@ func (c *cluster) variablesOf(n *node) substitution {
 	for key, value := range tree.Pairs(k.get("postBuild", "substitute")) {
 		set(k, key, value, variable{Value: tree.Text(value)})
 	}
+	if n.parent == nil && !isExempt(k.Item) {
+		for range maxRepeats {
+			s.fillOwn(k.get("postBuild", "substitute"))
+		}
+	}
 	return s
 }
 
+// fillOwn is for a bootstrap Kustomization. Since that applies itself, its next run has the values of substitute with
+// their own variables filled in.
+func (s substitution) fillOwn(substitute *yaml.Node) {
+	before := maps.Clone(s.Known)
+	for key, value := range tree.Pairs(substitute) {
+		v, isSettled := before[key.Value], true
+		filled, err := envsubst.Eval(value.Value, func(name string) (string, bool) {
+			used, isKnown := before[name]
+			if !isKnown {
+				used.Unknown = s.Lacks
+			}
+			v.Unknown, v.IsSecret = cmp.Or(v.Unknown, used.Unknown), v.IsSecret || used.IsSecret
+			isSettled = isSettled && !strings.Contains(used.Value, "${")
+			return used.Value, true
+		})
+		if err == nil && isSettled { // the build reports what cannot be parsed
+			v.Value = strings.ReplaceAll(filled, "\n", "")
+			s.Known[key.Value] = v
+		}
+	}
+}
+
 func isNotHere(id finding.ID) string { return fmt.Sprintf("%s is not in the repository", id) }
+
+// implyStore takes a ConfigMap or a Secret that git lacks to be made outside it, unless the reference looks like
+// a slip: git has the name in another namespace, or a name that is nearly the same.
+func (c *cluster) implyStore(n *node, id finding.ID) {
+	if names := c.storeNames()[id.Kind]; !names.Has(id.Name) && names.Typo(id.Name) == "" {
+		c.imply(n, id)
+	}
+}
+
+// namesOfStores returns the names of the cluster's ConfigMaps and Secrets, by kind.
+func (c *cluster) namesOfStores() map[string]finding.Names {
+	names := map[string][]string{}
+	for id := range c.objects {
+		if id.Group == "" {
+			names[id.Kind] = append(names[id.Kind], id.Name)
+		}
+	}
+	return map[string]finding.Names{"ConfigMap": finding.NamesOf(names["ConfigMap"]), "Secret": finding.NamesOf(names["Secret"])}
+}
 
 // findStore returns a ConfigMap or a Secret. One in the --clusters files stands for one that is encrypted.
 func (c *cluster) findStore(id finding.ID) (object, bool) {

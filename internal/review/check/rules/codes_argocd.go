@@ -17,10 +17,6 @@ func argoCodes() []Rule {
 		Doc:    "A generated Application holds `<no value>`, since the template prints a parameter that its row lacks",
 		Remedy: "Correct the name, or give the parameter a `default`",
 	}, {
-		Code: finding.NoNamespace, Severity: finding.Error,
-		Doc:    "A resource needs a namespace, and neither it nor its Application's destination has one",
-		Remedy: "Set `destination.namespace`",
-	}, {
 		Code: finding.UnknownArgoField, Severity: finding.Warning,
 		Doc:    "An Application or an ApplicationSet has an unknown field, which the API server drops",
 		Remedy: "Correct its name or its place",

@@ -39,5 +39,9 @@ func deployerCodes() []Rule {
 		Code: finding.NoDecryption, Severity: finding.Error,
 		Doc:    "A Secret is encrypted with SOPS, and its Kustomization has no `spec.decryption`",
 		Remedy: "Add `spec.decryption`",
+	}, {
+		Code: finding.NoNamespace, Severity: finding.Error,
+		Doc:    "A resource needs a namespace, and neither it nor its Kustomization or Application gives one",
+		Remedy: "Give it one, or set `targetNamespace` or `destination.namespace`",
 	}}
 }

@@ -67,7 +67,7 @@ func claimUnlisted(p *Pass, b *render.Bundle) {
 				at := files.Source(file.Path)
 				found := at.Messagef(finding.ID{}, "", "no kustomization lists this file, so it reaches no cluster")
 				found.Bundle = b.ID
-				p.Claim(Claim{Key: at.File, Finding: found, Certain: true})
+				p.Claim(Claim{Key: at.File, Finding: found, Certain: !p.Options.Partial}) // another cluster may list it
 			}
 		}
 	}

@@ -52,6 +52,12 @@ func (s Scopes) IsGuessed(group, kind string) bool {
 		!slices.Contains(namespacedGroups, group)
 }
 
+// NeedsNamespace reports whether a kind is sure to be namespaced. The table does not have every kind of an add-on.
+func (s Scopes) NeedsNamespace(group, kind string) bool {
+	return !s.ClusterScoped(group, kind) &&
+		(s.Defines(group, kind) || IsBuiltIn(group) || strings.HasSuffix(group, ".toolkit.fluxcd.io"))
+}
+
 // IsBuiltIn reports whether an API group is one of Kubernetes' own. The group of a CRD has a dot, and
 // those below k8s.io that the API server does not serve are of add-ons.
 func IsBuiltIn(group string) bool {

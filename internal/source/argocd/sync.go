@@ -85,8 +85,7 @@ func (t targets) setNamespaces(job *build.Job) {
 		if scopes.ClusterScoped(id.Group, id.Kind) {
 			wanted = ""
 		}
-		if wanted == "" && !scopes.ClusterScoped(id.Group, id.Kind) && !scopes.IsGuessed(id.Group, id.Kind) &&
-			filters.IsResource(item) {
+		if wanted == "" && scopes.NeedsNamespace(id.Group, id.Kind) && filters.IsResource(item) {
 			job.Record.Warn(source.Rejection(t.Source.Messagef(finding.ID{}, "spec.destination",
 				"has no namespace, and %s needs one", id), finding.NoNamespace))
 		}

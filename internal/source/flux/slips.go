@@ -21,13 +21,11 @@ func (c *cluster) slips() (findings []finding.Finding) {
 		b := c.built[n.ID]
 		for _, item := range b.Items {
 			id := filters.IDOf(item)
-			isOfFlux := strings.HasSuffix(id.Group, ".toolkit.fluxcd.io")
-			if id.Namespace == "" && filters.IsResource(item) && !scopes.ClusterScoped(id.Group, id.Kind) &&
-				(isOfFlux || !scopes.IsGuessed(id.Group, id.Kind)) {
+			if id.Namespace == "" && filters.IsResource(item) && scopes.NeedsNamespace(id.Group, id.Kind) {
 				findings = append(findings, c.objectOf(b, item).messagef(nil,
 					"has no namespace, and its Kustomization no targetNamespace, so Flux cannot apply it").WithCode(finding.NoNamespace))
 			}
-			if isOfFlux && !scopes.Defines(id.Group, id.Kind) {
+			if strings.HasSuffix(id.Group, ".toolkit.fluxcd.io") && !scopes.Defines(id.Group, id.Kind) {
 				findings = append(findings, misspeltFields(c.objectOf(b, item))...)
 			}
 		}

@@ -82,7 +82,7 @@ func (f *diffFlags) compare(command *cobra.Command, args []string) (*diff.Report
 	}
 	f.failOn, f.dataKinds = both.gates()
 	options := diff.Options{Checker: both.newChecker(), ShowSecrets: f.output.showSecrets, DataKinds: f.dataKinds}
-	options.ProjectFile, options.Projects = project.FileName, both.documents
+	options.ProjectFile, options.Projects, options.Unread = project.FileName, both.documents, both.unmatched()
 	if options.Nodes, err = both.current.repo.flags.nodesOf(longer(current.Clusters, old.Clusters)); err != nil {
 		return nil, err
 	}

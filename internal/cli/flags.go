@@ -18,6 +18,7 @@ import (
 	"github.com/strata-krm/strata/filters/managed"
 	"github.com/strata-krm/strata/internal/build/chart"
 	"github.com/strata-krm/strata/internal/build/remotecache"
+	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/kube/apis"
 	"github.com/strata-krm/strata/internal/model"
 	"github.com/strata-krm/strata/internal/project"
@@ -53,6 +54,8 @@ type repoFlags struct {
 	failOn, dataKinds   []string
 	mirrors             []string
 
+	// rootPlaces has the line of each value in roots that the project file has given.
+	rootPlaces map[string]finding.Position
 	// commandLine tells which flags are given. It is nil if there is none.
 	commandLine *pflag.FlagSet
 	// hasProject is set if a project file has set the others. Estate names the one that they are for, and

@@ -20,6 +20,7 @@ import (
 	"github.com/strata-krm/strata/internal/source"
 	"github.com/strata-krm/strata/internal/source/sources"
 	"github.com/strata-krm/strata/internal/sys/folder"
+	"github.com/strata-krm/strata/internal/sys/gitrev"
 	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
 
@@ -55,15 +56,17 @@ func initProject(command *cobra.Command, dir string) error {
 		} else if err != nil {
 			return filters.Source{File: name}.Locate(filters.ID{}, withoutPath(err))
 		}
-		fmt.Fprintln(stdout, verb, name)
+		if file.Path != project.IgnoreFile { // the advice on fetch names it
+			fmt.Fprintln(stdout, verb, name)
+		}
 	}
 	return describeProject(command, dir, draft)
 }
 
-func scanOf(root *os.Root, dir string) *source.Scan {
+func scanOf(root *os.Root, dir string, skip ...string) *source.Scan {
 	urls := sync.OnceValue(func() []string { return new(repoFlags).addressesOf(dir) })
 	const maxRead = 1 << 30 // a scan reads more files than a run, and parses few
-	files := folder.Open(root.FS(), dir, &yamlio.Budget{MaxBytes: maxRead}, nil)
+	files := folder.Open(root.FS(), dir, &yamlio.Budget{MaxBytes: maxRead}, skip)
 	return source.NewScan(files, source.Options{URLs: urls})
 }
 
@@ -106,18 +109,25 @@ func describeProject(command *cobra.Command, dir string, draft project.Draft) er
 	if dir != "." {
 		where = " " + shellWord(dir)
 	}
+	base := gitrev.MainBranch(command.Context(), dir)
 	fmt.Fprintf(stdout, `
 Set kube-version in %[1]s, and then run:
-  strata fetch%[2]s             # downloads remote charts and bases; of %[3]s/, commit only charts.lock
-  strata check%[2]s             # says what is wrong today
-  strata diff%[2]s --base main  # says what a change does, and fails on what it breaks
-`, project.FileName, where, project.CacheDir)
+  strata fetch%[2]s%[5]s         # downloads remote charts and bases, which %[3]s keeps out of git
+  strata check%[2]s%[5]s         # says what is wrong today
+  strata diff%[2]s --base %[4]s  # says what a change does, and fails on what it breaks
+`, project.FileName, where, project.IgnoreFile, base, strings.Repeat(" ", len(base)))
 	return err
 }
 
 // suggestInit says so if a directory with no project file is read without the flags that its files call for.
 func (f *repoFlags) suggestInit(stderr io.Writer, dir string) {
-	if dir == "-" || f.saysWhereClustersAre() || exists(filepath.Join(dir, project.FileName)) {
+	if dir == "-" || f.saysWhereClustersAre() || exists(filepath.Join(dir, project.FileName)) ||
+		project.RefuseMisnamed(dir, "") != nil {
+		return
+	}
+	if top := project.Nearest(dir); top != "" {
+		fmt.Fprintf(stderr, "note: %s is not read, since a directory below it is given; give %s to use it\n",
+			path.Join(filepath.ToSlash(top), project.FileName), shellWord(top))
 		return
 	}
 	root, err := openDir(dir)

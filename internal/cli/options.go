@@ -29,7 +29,7 @@ func (f *repoFlags) options(dir string) (render.Options, error) {
 	options := render.Options{
 		Estate: f.estate, Label: filepath.ToSlash(dir), Only: f.bundles, ConfigFile: f.shown(f.config), Lookup: f.lookup,
 		SourceOptions: render.SourceOptions{
-			Name: f.nameOf(dir), Roots: f.givenRoots(), Overlays: f.overlays,
+			Name: f.nameOf(dir), Roots: f.givenRoots(), RootPlaces: f.rootPlaces, Overlays: f.overlays,
 			URLs:        sync.OnceValue(func() []string { return f.addressesOf(dir) }),
 			IsSubmodule: func(name string) bool { return gitrev.IsSubmodule(filepath.Join(dir, name)) },
 		},

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -64,10 +65,22 @@ type projectDir struct {
 	resolve func(flag, name string) string
 }
 
+// dirOf returns the directory that the arguments name, or else the project that holds the current directory, or
+// else the current directory.
+func dirOf(args []string) string {
+	if len(args) > 0 {
+		return args[0]
+	}
+	return cmp.Or(project.Nearest("."), ".")
+}
+
 func readProject(dir, label string) (projectDir, error) {
 	found := projectDir{resolve: func(_, name string) string { return filepath.Join(dir, name) }}
-	if dir == "-" || !exists(filepath.Join(dir, project.FileName)) { // spare a run without one the list of keys
+	if dir == "-" {
 		return found, nil
+	}
+	if !exists(filepath.Join(dir, project.FileName)) { // spare a run without one the list of keys
+		return found, project.RefuseMisnamed(dir, filepath.ToSlash(label))
 	}
 	var err error
 	found.File, err = project.Read(dir, filepath.ToSlash(label), ProjectKeys())
@@ -120,15 +133,19 @@ func (f *repoFlags) with(p projectDir, layers ...project.Layer) *repoFlags {
 	own := new(repoFlags)
 	keys, roots := own.keys(), own.roots
 	*own = *f // keys still leads to the fields
-	own.roots, own.hasProject = roots, p.File != nil
+	own.roots, own.rootPlaces, own.hasProject = roots, map[string]finding.Position{}, p.File != nil
 	for flag, values := range f.roots {
 		*roots[flag] = *values
 	}
 	for _, layer := range layers {
 		own.accepted = slices.Concat(own.accepted, layer.Accept)
 		for _, setting := range layer.Settings {
-			if !f.beats(setting.Name) {
-				set(keys.Lookup(setting.Name).Value, setting, p)
+			if f.beats(setting.Name) {
+				continue
+			}
+			set(keys.Lookup(setting.Name).Value, setting, p)
+			for i := 0; roots[setting.Name] != nil && i < len(setting.Values); i++ {
+				own.rootPlaces[setting.Values[i]] = setting.Places[i]
 			}
 		}
 	}

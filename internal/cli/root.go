@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -165,6 +164,3 @@ func wantDir(what string) cobra.PositionalArgs {
 		return wantArgs(min(len(args), 1), what)(command, args)
 	}
 }
-
-// dirOf returns the directory that the arguments name, or else the current one.
-func dirOf(args []string) string { return append(slices.Clip(args), ".")[0] }

@@ -16,6 +16,9 @@ import (
 // CacheDir is where a new project keeps what fetch downloads.
 const CacheDir = ".charts"
 
+// IgnoreFile keeps all of the cache but its lock out of git.
+const IgnoreFile = CacheDir + "/.gitignore"
+
 // Draft is what `strata init` writes. Its files are hidden, so that Fleet does not deploy them.
 type Draft struct {
 	// Files has the project file last.
@@ -52,7 +55,11 @@ fail-on: [immutable, ownership, data-loss, finding]  # what strata diff refuses
 			names, lead, indent = append(names, name), fmt.Sprintf("- name: %s\n", quoted(name)), "  "
 		}
 		if estate.Starter != "" {
-			starter := path.Join(".strata-clusters", cmp.Or(name, "clusters")+".yaml")
+			stem := cmp.Or(name, "clusters")
+			if stem == "fleet" { // a fleet.yaml would make the directory a bundle
+				stem = "fleet.clusters"
+			}
+			starter := path.Join(".strata-clusters", stem+".yaml")
 			estate.Clusters, draft.Files = append(estate.Clusters, starter), append(draft.Files, Text{starter, estate.Starter})
 		}
 		file.WriteString(lead)
@@ -64,7 +71,9 @@ fail-on: [immutable, ownership, data-loss, finding]  # what strata diff refuses
 		}
 		draft.Tools, draft.Notes = withNew(draft.Tools, estate.Kind.Tool), withNew(draft.Notes, estate.Notes...)
 	}
-	draft.Files = append(draft.Files, Text{FileName, strings.TrimRight(file.String(), "\n") + "\n"})
+	draft.Files = append(draft.Files,
+		Text{IgnoreFile, "*\n!.gitignore\n!charts.lock\n"},
+		Text{FileName, strings.TrimRight(file.String(), "\n") + "\n"})
 	return draft
 }
 

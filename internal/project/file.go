@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/api/validate/content"
@@ -54,6 +53,8 @@ type Layer struct {
 type Setting struct {
 	Key
 	Values []string
+	// Places has the place of each of the Values.
+	Places []finding.Position
 }
 
 // reader reads the project file of one directory.
@@ -66,8 +67,8 @@ type reader struct {
 // Read returns the project file of dir, or nil if there is none. Label is what messages call the directory.
 func Read(dir, label string, keys []Key) (*File, error) {
 	r := reader{dir, finding.Position{File: path.Join(label, FileName)}, keys}
-	if _, err := os.Lstat(filepath.Join(dir, FileName)); err != nil {
-		return nil, nil //nolint:nilerr // a directory that cannot be read is reported when it is opened
+	if !holds(dir, FileName) { // a directory that cannot be read is reported when it is opened
+		return nil, nil
 	}
 	document, err := r.document()
 	if err != nil {
@@ -142,6 +143,9 @@ func (r reader) layer(fields *yaml.Node, at tree.Path) (layer Layer, err error) 
 		case !tree.IsNull(value):
 			setting := Setting{Key: key}
 			setting.Values, fault = r.values(key, value, field)
+			for _, element := range elementsOf(value) {
+				setting.Places = append(setting.Places, r.at.At(element.Line))
+			}
 			layer.Settings = append(layer.Settings, setting)
 		}
 		err = errors.Join(err, fault)

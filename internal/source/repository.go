@@ -17,6 +17,8 @@ type Options struct {
 	Name string
 	// Roots has the values of each Kind's flag that is given.
 	Roots map[string][]string
+	// RootPlaces has the place of each of those values that is from a file.
+	RootPlaces map[string]finding.Position
 	// Inventory is the content of the --clusters files.
 	Inventory fleetapi.Inventory
 	// Overlays are applied last, in the bundles that have them.

@@ -37,7 +37,6 @@ type Root struct {
 // Match returns the directories that the globs of a flag match, each once and in order of path. A glob that
 // starts with ! leaves out what it matches, and all below.
 func (r Repository) Match(flag string) (roots []Root, warnings []finding.Finding, err error) {
-	at := finding.Position{Stream: "--" + flag}
 	patterns := r.Roots[flag]
 	isLeftOut := func(entry *folder.Entry) bool {
 		return slices.ContainsFunc(patterns, func(pattern string) bool { return leavesOut(pattern, entry.Path) })
@@ -47,6 +46,7 @@ func (r Repository) Match(flag string) (roots []Root, warnings []finding.Finding
 		if strings.HasPrefix(pattern, "!") {
 			continue
 		}
+		at := cmp.Or(r.RootPlaces[pattern], finding.Position{Stream: "--" + flag})
 		segments := strings.Split(folder.FromRoot(pattern), "/")
 		dirs, broken, err := r.Folder.Glob(withoutCaptures(pattern))
 		if strings.Count(pattern, "{cluster") != len(captured(segments, segments)) {
@@ -80,6 +80,15 @@ func (r Repository) Match(flag string) (roots []Root, warnings []finding.Finding
 func ComparePaths(a, b string) int {
 	order := func(name string) string { return strings.TrimPrefix(name+"\x00", ".\x00") }
 	return strings.Compare(order(a), order(b))
+}
+
+// Mentions reports whether one of some globs matches a directory, or leaves it out.
+func (s *Scan) Mentions(patterns []string, dir string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		matches, _, _ := s.Folder.Glob(withoutCaptures(pattern)) // a run reports the faults
+		return leavesOut(pattern, dir) ||
+			slices.ContainsFunc(matches, func(match *folder.Entry) bool { return match.Real == dir })
+	})
 }
 
 func leavesOut(pattern, name string) bool {

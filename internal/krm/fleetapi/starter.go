@@ -5,6 +5,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -75,6 +76,24 @@ func (h Hints) Starter(given Inventory) string {
 		}
 	}
 	return s.text()
+}
+
+// StarterFor is Starter for bundles whose GitRepo is not known. It has one that offers their paths to every cluster.
+func (h Hints) StarterFor(paths []string) string {
+	const namespace = "fleet-default"
+	everywhere := &GitRepo{Namespace: namespace, Targets: []Target{{ClusterSelector: &Selector{}}}}
+	text := h.Starter(Inventory{GitRepos: []*GitRepo{everywhere}}) + `---
+apiVersion: ` + apiGroup + `/v1alpha1
+kind: GitRepo
+metadata: {name: guessed, namespace: ` + namespace + `}
+spec:
+  targets: [{clusterSelector: {}}]
+  paths:
+`
+	for _, path := range paths {
+		text += "  - " + strconv.Quote(path) + "\n"
+	}
+	return text
 }
 
 type starter struct {

@@ -7,11 +7,15 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	validator "github.com/santhosh-tekuri/jsonschema/v6"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/internal/krm/schema"
+	"github.com/strata-krm/strata/internal/project"
+	"github.com/strata-krm/strata/internal/source"
+	"github.com/strata-krm/strata/internal/sys/folder"
 	"github.com/strata-krm/strata/internal/testkit"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 	"github.com/strata-krm/strata/internal/yaml/yamlio"
@@ -72,6 +76,31 @@ func TestMistakesAreInvalid(t *testing.T) {
 		strata + "spec: {nameReference: [{kind: A, fieldSpecs: [{pth: spec}]}]}":      "pth",
 		managed + "spec: {template: {data: [{name: a, type: File, ref: {name: a}}]}}": "type",
 		"apiVersion: v1\nkind: Strata":                                                "apiVersion",
+	} {
+		testkit.Refused(t, validate(t, testkit.Node(t, text)), word)
+	}
+}
+
+func TestProjectFiles(t *testing.T) {
+	drafted := project.NewDraft(source.NewScan(folder.Open(fstest.MapFS{
+		"overlays/prod/kustomization.yaml": {Data: []byte("resources: []")},
+	}, ".", new(yamlio.Budget), nil), source.Options{}))
+	for _, text := range []string{
+		drafted.Files[len(drafted.Files)-1].Content,
+		"{kustomize: envs/*, strict: true, accept: [fleet-link, {code: missing-target, target: Secret/a, field: spec}]}",
+		"estates: [{name: dev, clusters: [fleet/dev], kube-version: '1.31'}]",
+	} {
+		if err := validate(t, testkit.Node(t, text)); err != nil {
+			t.Errorf("%s: %v", text, err)
+		}
+	}
+	for text, word := range map[string]string{
+		"kube-verison: '1.34'":            "kube-verison",
+		"show-secrets: true":              "show-secrets",
+		"strict: [true]":                  "strict",
+		"accept: [{code: a, taget: b}]":   "taget",
+		"estates: [{flux: a}]":            "name",
+		"estates: [{name: a, charts: b}]": "charts",
 	} {
 		testkit.Refused(t, validate(t, testkit.Node(t, text)), word)
 	}

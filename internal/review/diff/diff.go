@@ -3,6 +3,8 @@
 package diff
 
 import (
+	"slices"
+
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
@@ -37,6 +39,8 @@ type Options struct {
 	// Projects are the documents of the ProjectFile before and after the change. Either may be nil.
 	ProjectFile string
 	Projects    [2]*yaml.Node
+	// Unread are the parts of the change that no cluster's render looks at, and that may be deployed all the same.
+	Unread []finding.Finding
 }
 
 // Compare renders both sides for their clusters, which it pairs by name.
@@ -48,6 +52,7 @@ func Compare(old, current Side, options Options) (Report, error) {
 	clusters := pairClusters(old.Clusters, current.Clusters)
 	shared := comparer{Options: options, finder: finder, relabelOld: old.Relabel, across: options.Checker.NewComparison()}
 	all := newGatherer(clusters)
+	notices := oldNotices{}
 	render.Pairs(old.Repository, current.Repository, clusters, func(pair render.Pair) {
 		found := shared.compare(pair)
 		if pair.New != nil {
@@ -61,12 +66,14 @@ func Compare(old, current Side, options Options) (Report, error) {
 			names = append(names, cluster.Latest().String())
 		}
 		all.add(found, names)
+		notices.add(pair.Old)
 		before, after := sidesOf(pair.Clusters)
 		old.show(pair.Old, oldFaults, before)
 		current.show(pair.New, faults, after)
 	})
 	all.across = shared.across.NewFindings()
 	report := all.report()
+	report.Findings = slices.DeleteFunc(report.Findings, notices.has)
 	report.followed = all.followLinks()
 	report.Project = projectChange(options)
 	return report, nil
@@ -91,11 +98,40 @@ func pairClusters(old, current []model.Cluster) []render.ClusterPair {
 		return named
 	}
 	before, after := byName(old), byName(current)
+	for _, cluster := range current {
+		if was, isRegrouped := formerly(cluster, old, current); isRegrouped {
+			before[cluster.String()] = before[was.String()]
+			delete(before, was.String())
+		}
+	}
 	var pairs []render.ClusterPair
 	for _, name := range keysOf(before, after) {
 		pairs = append(pairs, render.ClusterPair{Old: before[name], New: after[name]})
 	}
 	return pairs
+}
+
+// formerly finds a cluster of a new estate in one that is gone, if its name leaves no doubt. An estate is only a
+// word in the project file, so to name or to rename one changes nothing on a cluster.
+func formerly(cluster model.Cluster, old, current []model.Cluster) (model.Cluster, bool) {
+	lacks := func(side []model.Cluster, estate string) bool {
+		return !slices.ContainsFunc(side, func(c model.Cluster) bool { return c.Estate == estate })
+	}
+	if !lacks(old, cluster.Estate) {
+		return model.Cluster{}, false
+	}
+	namesakes := func(side, other []model.Cluster) (found []model.Cluster) {
+		for _, c := range side {
+			if c.Name == cluster.Name && c.Namespace == cluster.Namespace && lacks(other, c.Estate) {
+				found = append(found, c)
+			}
+		}
+		return found
+	}
+	if was := namesakes(old, current); len(was) == 1 && len(namesakes(current, old)) == 1 {
+		return was[0], true
+	}
+	return model.Cluster{}, false
 }
 
 func sidesOf(pairs []render.ClusterPair) (old, current []model.Cluster) {

@@ -96,3 +96,22 @@ func (c comparison) withoutHidden(findings []finding.Finding) []finding.Finding 
 	}
 	return slices.DeleteFunc(findings, func(found finding.Finding) bool { return hidden[found.Resource] })
 }
+
+// oldNotices has what kustomize said of each file before the change, on any cluster. A notice is about the file
+// alone, so it is not new when one more cluster comes to use that file.
+type oldNotices map[[2]string]bool
+
+func (n oldNotices) add(old *render.Result) {
+	if old == nil {
+		return
+	}
+	for _, warning := range old.Record.Warnings {
+		if warning.Code == finding.KustomizeNotice {
+			n[[2]string{warning.Source.File, warning.Text}] = true
+		}
+	}
+}
+
+func (n oldNotices) has(found finding.Folded) bool {
+	return n[[2]string{found.Source.File, found.Text}]
+}

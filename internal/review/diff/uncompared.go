@@ -19,6 +19,9 @@ func (c comparison) notCompared(failures []Failure) (found []finding.Finding) {
 			found = append(found, gap)
 		}
 	}
+	if c.pair.New != nil {
+		found = slices.DeleteFunc(slices.Clone(c.Unread), c.current.record.Accepts)
+	}
 	changesLooseYAML := sync.OnceValue(c.pair.ChangesLooseYAML)
 	for _, b := range slices.Concat(bundlesOf(c.pair.New), bundlesOf(c.pair.Old)) {
 		if c.needsClusters(b) && (c.pair.ChangesFilesOf(b) || changesLooseYAML()) {

@@ -12,6 +12,7 @@ import (
 	"github.com/strata-krm/strata/internal/build/kustomize"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/krm/fleetapi"
+	"github.com/strata-krm/strata/internal/report/view"
 	"github.com/strata-krm/strata/internal/source"
 	"github.com/strata-krm/strata/internal/sys/folder"
 	"github.com/strata-krm/strata/internal/yaml/tree"
@@ -29,6 +30,7 @@ func detect(scan *source.Scan) (guesses []source.Guess) {
 	}
 	hints := hintsIn(scan, configs)
 	servers := serversOf(objects)
+	var gitRepos []*fleetapi.GitRepo
 	for _, named := range source.EachACluster(slices.Sorted(maps.Keys(servers))) {
 		own := servers[named.Dir]
 		guess := source.Guess{Name: strings.Join(strings.Split(named.Dir, "/")[named.Captures[0]:], "-")}
@@ -37,19 +39,89 @@ func detect(scan *source.Scan) (guesses []source.Guess) {
 			_ = reader.Add(o.Path, []*yaml.Node{o.Item.YNode()}) // a run reports the faults
 		}
 		inventory := reader.Inventory()
+		gitRepos = append(gitRepos, inventory.GitRepos...)
 		if len(inventory.Clusters) == 0 {
 			guess.Starter = hints.Starter(inventory)
 		}
 		if guess.Starter != "" {
-			guess.Notes = []string{"the repository has no Clusters, so those in .strata-clusters/ are guessed from the names " +
-				"and labels that its targets use; `kubectl get clusters.fleet.cattle.io -A -o yaml` prints the real ones"}
+			guess.Notes = []string{starterNote}
 		}
 		if guess.Starter != "" || len(inventory.Clusters) > 0 {
 			guess.Clusters = pathsOf(scan, own)
 		}
 		guesses = append(guesses, guess)
 	}
-	return guesses
+	return withUnnamed(guesses, scan, configs, gitRepos)
+}
+
+const starterNote = "the repository has no Clusters, so those in .strata-clusters/ are guessed from the names " +
+	"and labels that its targets use; `kubectl get clusters.fleet.cattle.io -A -o yaml` prints the real ones"
+
+// withUnnamed accounts for the bundles that no GitRepo names. A few are taken to be retired. If they are the most,
+// then their GitRepos are kept elsewhere, and one is made up.
+func withUnnamed(
+	guesses []source.Guess, scan *source.Scan, configs []*folder.Entry, gitRepos []*fleetapi.GitRepo,
+) []source.Guess {
+	named := namedBundles(scan, gitRepos)
+	var unnamed []string
+	for _, config := range configs {
+		if dir := path.Dir(config.Path); !named[dir] {
+			unnamed = append(unnamed, dir)
+		}
+	}
+	isUsed := func(guess source.Guess) bool { return len(guess.Clusters) > 0 }
+	if len(gitRepos) == 0 || len(unnamed) == 0 || !slices.ContainsFunc(guesses, isUsed) {
+		return guesses
+	}
+	const maxNamed = 3
+	note := "no GitRepo here names " + view.Count(len(unnamed), "bundle") + " (" + view.Some(unnamed, maxNamed) + ")"
+	if 2*len(unnamed) <= len(configs) {
+		guesses[0].Notes = append(guesses[0].Notes, note+"; what is not deployed is not checked")
+		return guesses
+	}
+	tops := slices.DeleteFunc(slices.Clone(unnamed), func(dir string) bool { // a path takes in the bundles below it
+		return slices.ContainsFunc(unnamed, func(above string) bool {
+			_, isInside := folder.Inside(above, dir)
+			return isInside && above != dir
+		})
+	})
+	return append(guesses, source.Guess{
+		Name: "guessed", Starter: hintsIn(scan, configs).StarterFor(tops),
+		Notes: []string{note + `, so the estate "guessed" has a GitRepo for them; replace it with the real ones`},
+	})
+}
+
+// namedBundles returns the real path of each directory whose fleet.yaml some GitRepos come to.
+func namedBundles(scan *source.Scan, gitRepos []*fleetapi.GitRepo) map[string]bool {
+	var queue []*folder.Entry
+	for _, gitRepo := range gitRepos {
+		var globs []string
+		for _, listed := range gitRepo.Bundles {
+			globs = append(globs, listed.Base)
+		}
+		if len(globs) == 0 {
+			globs = gitRepo.Paths
+		}
+		if len(globs) == 0 {
+			queue = append(queue, scan.Folder.Root())
+		}
+		for _, glob := range globs {
+			dirs, _, _ := scan.Folder.Glob(glob)
+			queue = append(queue, dirs...)
+		}
+	}
+	found, seen := map[string]bool{}, map[string]bool{}
+	for ; len(queue) > 0; queue = queue[1:] {
+		switch entry := queue[0]; {
+		case entry.Err != nil:
+		case fleetapi.IsConfigFile(entry.Name()): // it may be a link to the one of a library
+			found[path.Dir(entry.Real)] = true
+		case entry.IsDir && (entry.Path == "." || !entry.IsHidden()) && !seen[entry.Real]:
+			children, _ := scan.Folder.Children(entry)
+			seen[entry.Real], queue = true, append(queue, children...)
+		}
+	}
+	return found
 }
 
 // isForElsewhere reports whether an object is a GitRepo of another repository, none of whose paths is here.

@@ -19,7 +19,7 @@ func detect(scan *source.Scan) []source.Guess {
 	var parts int
 	for _, dir := range slices.Sorted(maps.Keys(scan.Kustomizations)) {
 		switch captures := source.ClusterSegments(dir); {
-		case scan.IsIncluded(dir) || tree.Text(scan.Kustomizations[dir], "kind") == "Component":
+		case !isTop(scan, dir):
 		case isUnusedPart(scan, dir, captures):
 			parts++
 		case captures != nil:
@@ -45,6 +45,24 @@ func detect(scan *source.Scan) []source.Guess {
 	return []source.Guess{guess}
 }
 
+func isTop(scan *source.Scan, dir string) bool {
+	return !scan.IsIncluded(dir) && tree.Text(scan.Kustomizations[dir], "kind") != "Component"
+}
+
+// Unmatched returns those directories, of the ones for which counts holds, whose kustomization looks deployed and
+// that globs neither match nor leave out. A base does not look so, even while nothing includes it.
+func Unmatched(scan *source.Scan, globs []string, counts func(dir string) bool) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(scan.Kustomizations)), func(dir string) bool {
+		return !counts(dir) || !isTop(scan, dir) || isUnusedPart(scan, dir, source.ClusterSegments(dir)) ||
+			source.ClusterSegments(dir) == nil && slices.ContainsFunc(strings.Split(dir, "/"), holdsBases) ||
+			scan.Mentions(globs, dir)
+	})
+}
+
+func holdsBases(name string) bool {
+	return slices.Contains([]string{"base", "bases", "components"}, name)
+}
+
 // borrowedOverlays returns those that only their siblings include, and that are named as a cluster of the others is.
 func borrowedOverlays(scan *source.Scan, others []source.Named) (borrowed []source.Named) {
 	isCluster := map[string]bool{}
@@ -67,7 +85,7 @@ func isUnusedPart(scan *source.Scan, dir string, captures []int) bool {
 	segments := strings.Split(dir, "/")
 	for i := append(captures, 0)[0]; i < len(segments)-1; i++ {
 		if scan.Kustomizations[path.Join(segments[:i+1]...)] != nil ||
-			slices.Contains([]string{"base", "bases", "components"}, segments[i]) && hasOverlaysBeside(scan, segments[:i]) {
+			holdsBases(segments[i]) && hasOverlaysBeside(scan, segments[:i]) {
 			return true
 		}
 	}

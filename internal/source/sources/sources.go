@@ -36,8 +36,8 @@ type Estate struct {
 	source.Guess
 }
 
-// Detect returns the estates that a repository seems to have. Kustomizations count only where no deployer is found,
-// which would say what is done with them.
+// Detect returns the estates that a repository seems to have. Kustomizations count only where no deployer is found
+// that says what is done with them.
 func Detect(scan *source.Scan) (estates []Estate) {
 	var fallback []Estate
 	for _, kind := range Kinds() {
@@ -52,5 +52,27 @@ func Detect(scan *source.Scan) (estates []Estate) {
 	if len(estates) == 0 {
 		return fallback
 	}
+	if len(fallback) > 0 && isDeployedFromElsewhere(scan, estates) {
+		fallback[0].Notes = append(fallback[0].Notes,
+			"Argo CD's Applications here are all for other repositories, so the kustomizations are read without them")
+		return fallback
+	}
 	return estates
+}
+
+// isDeployedFromElsewhere reports whether the only deployer is an Argo CD that would reach few of the kustomizations.
+func isDeployedFromElsewhere(scan *source.Scan, estates []Estate) bool {
+	var roots, tops int
+	for _, estate := range estates {
+		if estate.Kind.Flag != argocd.Kind().Flag || !argocd.OnlyBootstraps(scan, estate.Guess) {
+			return false
+		}
+		roots += len(estate.Globs)
+	}
+	for dir := range scan.Kustomizations {
+		if !scan.IsIncluded(dir) {
+			tops++
+		}
+	}
+	return tops > 2*roots
 }

@@ -14,3 +14,14 @@ func Remotes(ctx context.Context, dir string) (addresses []string) {
 	}
 	return addresses
 }
+
+// MainBranch returns the likely name of the branch that pull requests go into, for the repository that holds dir.
+func MainBranch(ctx context.Context, dir string) string {
+	r := repository{workTree: dir}
+	for _, name := range []string{"main", "master", "trunk"} {
+		if _, found := r.object(ctx, "refs/heads/"+name); found {
+			return name
+		}
+	}
+	return "main"
+}

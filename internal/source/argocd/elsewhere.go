@@ -1,0 +1,29 @@
+package argocd
+
+import (
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/strata-krm/strata/internal/source"
+	"github.com/strata-krm/strata/internal/yaml/tree"
+)
+
+// OnlyBootstraps reports whether a guess has kustomizations for roots, whose Applications are all for other
+// repositories. The Applications that deploy this one are then kept there.
+func OnlyBootstraps(scan *source.Scan, guess source.Guess) bool {
+	isOther := func(root string) bool { return scan.Kustomizations[root] == nil }
+	if len(guess.URLs) > 0 || slices.ContainsFunc(guess.Globs, isOther) {
+		return false
+	}
+	var namesAny, mayNameThis bool
+	for _, found := range scan.Find(group) {
+		tree.Walk(found.Item.YNode(), func(n *yaml.Node) {
+			if url := tree.Text(n, "repoURL"); url != "" {
+				namesAny, mayNameThis = true, mayNameThis || scan.IsThis(url) || strings.Contains(url, "{{")
+			}
+		})
+	}
+	return namesAny && !mayNameThis
+}

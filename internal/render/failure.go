@@ -8,6 +8,7 @@ import (
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/krm/host"
+	"github.com/strata-krm/strata/internal/source"
 )
 
 func (b *Bundle) isLive() bool { return b.output != nil && b.Err == nil }
@@ -93,10 +94,22 @@ func (c *clusterRun) refuseRepeatedConfigs() {
 	}
 }
 
+// needsMending is false for a remote part that the user knows to be out of reach, such as a private repository.
+// Only the code itself accepts that, and never for output that is going to be applied.
+func (c *clusterRun) needsMending(fault finding.Finding) bool {
+	return c.repo.options.ForApplying || !slices.ContainsFunc(c.repo.options.Accept, func(a filters.Acceptance) bool {
+		return a.Code == finding.NotFetched && a.Matches(fault)
+	})
+}
+
 // fail marks a bundle, and with it those that its configs reach, which would be wrong without them.
 func (c *clusterRun) fail(failed *Bundle, err error) {
 	if err == nil {
 		return
+	}
+	if faults := finding.Split(err); !slices.ContainsFunc(faults, c.needsMending) {
+		failed.warnings = append(failed.warnings, faults...)
+		err = source.NotFollowed(failed.Source, finding.ID{}, "what the bundle "+failed.ID+" needs is accepted as not fetched")
 	}
 	failed.Err = err
 	if faults := finding.Split(err); !slices.ContainsFunc(faults, isFault) {

@@ -89,7 +89,8 @@ func bundleCodes() []Rule {
 		Code: finding.NotFetched, Severity: finding.Error,
 		Varies: "refuses the bundle",
 		Doc:    "Remote charts, bases or sources are not in the cache; their bundles fail, and the others are rendered",
-		Remedy: "Run the `fetch` that the message gives; it cannot be accepted",
+		Remedy: "Run the `fetch` that the message gives. If a source is out of reach, accept this very code by its " +
+			"`path` in the project file; `check` and `diff` then count its bundles as not followed",
 	}, {
 		Code: finding.HiddenFailure, Severity: finding.Warning, Conditional: true,
 		Doc: "A bundle that `--bundle` leaves out cannot be rendered, so the others do not see its CRDs and " +

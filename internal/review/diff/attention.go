@@ -2,6 +2,7 @@ package diff
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/strata-krm/strata/internal/finding"
@@ -67,7 +68,9 @@ func (r Report) printAttention(page *view.Page) {
 func (r Report) gaps() audiences[remark] {
 	var found audiences[remark]
 	for _, gap := range r.NotCompared {
-		found.add(gap.Clusters, remark{"bundle " + gap.Bundle, gap.Text})
+		for _, bundle := range slices.Sorted(maps.Keys(gap.Places)) {
+			found.add(gap.Places[bundle], remark{"bundle " + bundle, gap.Text})
+		}
 	}
 	return found
 }

@@ -2,6 +2,7 @@ package diff
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -55,10 +56,12 @@ func (r Report) urgentEntries() (entries []webpage.Entry) {
 		entries = append(entries, webpage.Entry{Tone: webpage.Error, Label: "fails", Text: []string{text}})
 	}
 	for _, gap := range r.NotCompared {
-		entries = append(entries, webpage.Entry{
-			Tone: webpage.Warning, Label: "not compared", Subject: "bundle " + gap.Bundle, Text: []string{gap.Text},
-			Places: map[string][]string{gap.Bundle: gap.Clusters},
-		})
+		for _, bundle := range slices.Sorted(maps.Keys(gap.Places)) {
+			entries = append(entries, webpage.Entry{
+				Tone: webpage.Warning, Label: "not compared", Subject: "bundle " + bundle, Text: []string{gap.Text},
+				Places: map[string][]string{bundle: gap.Places[bundle]},
+			})
+		}
 	}
 	for _, kind := range noteKinds() {
 		if kind.label != "" {

@@ -83,7 +83,7 @@ type application struct {
 func readApplication(o object, set *generation) *application {
 	a := &application{object: o, set: set}
 	unknown, err := structs.DecodeLoosely(tree.Get(o.document, "spec"), "spec", &a.spec)
-	for _, field := range unknown {
+	for _, field := range append(unknown, a.unknownSyncOptions()...) {
 		a.warnings = append(a.warnings, a.placeField(field).WithCode(finding.UnknownArgoField))
 	}
 	if set != nil {

@@ -49,6 +49,7 @@ func (t targets) Run(job *build.Job) error {
 	job.Items, job.Aside = job.Aside, nil
 	if !t.Verbatim {
 		t.setNamespaces(job)
+		warnOfSyncOptions(job)
 	}
 	last := map[finding.ID]*yaml.RNode{}
 	for _, item := range job.Items {

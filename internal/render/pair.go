@@ -55,6 +55,7 @@ func Pairs(old, current *Repository, clusters []ClusterPair, done func(Pair)) {
 		if pair.Old != nil && pair.New != nil {
 			pair.Old.addUnreached(pair.New, nil)
 			pair.New.addUnreached(pair.Old, pair.current.plan.Elsewhere)
+			pair.Old.followOwners(pair.old.plan.Owners, pair.current.plan.Owners)
 		}
 		done(pair)
 	})
@@ -77,6 +78,23 @@ func (r *Result) addUnreached(other *Result, elsewhere []string) {
 		}
 		if isRepaired := b.Err != nil && slices.Contains(elsewhere, b.ID); unreached.Err != nil || isRepaired {
 			r.Bundles = append(r.Bundles, unreached)
+		}
+	}
+}
+
+// followOwners tells the bundles of the old side what the change does to them by way of the objects above them.
+func (r *Result) followOwners(before, after source.Owners) {
+	for i, b := range r.Bundles {
+		if b.planned == nil || b.planned.Object == "" || b.Hidden && b.Err != nil {
+			continue
+		}
+		fate := before.FateOf(b.planned.Object, after)
+		if _, remains := after[b.planned.Object]; remains {
+			r.Bundles[i].Displaced = fate.Deleted
+		}
+		if fate.Kept != "" {
+			kept := model.Policy{Effects: model.KeptIfRemoved, Why: fate.Kept}
+			r.Bundles[i].Lifecycle.Policies = append([]model.Policy{kept}, b.Lifecycle.Policies...)
 		}
 	}
 }

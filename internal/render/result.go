@@ -99,6 +99,8 @@ type Bundle struct {
 	// Items are its resources, as they are printed. There are none if Err is set.
 	Items []*yaml.RNode
 	Err   error
+	// Displaced is for the old side of a Pair. It says why the deployer removes a bundle that the new side has too.
+	Displaced string
 
 	planned *source.Bundle
 	// output is nil if it is not built.

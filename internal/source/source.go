@@ -49,6 +49,8 @@ type Plan struct {
 	// Elsewhere has the IDs of the Parents that are among the Bundles only while they fail, since they belong to
 	// another cluster, or make bundles and no resources.
 	Elsewhere []string
+	// Owners is nil unless the source tells what becomes of a bundle when an object above it is deleted.
+	Owners Owners
 	// Settle, if it is set, gives a record the policy and the acceptances that the files ask for.
 	Settle func(*filters.Record)
 	// Revise is set if what bundles build to names other bundles, or supplies their inputs. The first plan's is
@@ -59,6 +61,8 @@ type Plan struct {
 // Bundle is a bundle with what it is built from. It must not change once it is in a Plan.
 type Bundle struct {
 	model.Bundle
+	// Object is its name among the Owners of its Plan, or "".
+	Object string
 	// Dir is the directory whose files belong to it, or "". A fault there fails the bundle.
 	Dir string
 	// Inputs is nil if there is nothing to build.

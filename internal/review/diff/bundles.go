@@ -81,6 +81,8 @@ func removalOf(old *install) Note {
 		switch now := current.Lifecycle; {
 		case current.Name != old.Name:
 			cause = fmt.Sprintf("its name changes from %s to %s", old.Name, current.Name)
+		case old.Displaced != "":
+			cause = old.Displaced
 		case now.IsKnown() && now.Deployer != lifecycle.Deployer:
 			cause, then = now.Deployer+" deploys it from now on", ""
 		case old.swapsChart:

@@ -46,7 +46,7 @@ func installOf(b render.Bundle, failed bool) *install {
 func (in *install) lasts() bool {
 	other := in.counterpart
 	switch {
-	case other == nil || in.swapsChart:
+	case other == nil || in.swapsChart || in.Displaced != "" || other.Displaced != "":
 		return false
 	case !in.Lifecycle.IsKnown() && !other.Lifecycle.IsKnown():
 		return true

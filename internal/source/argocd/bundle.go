@@ -26,7 +26,7 @@ func (w *walk) bundleOf(a *application) *source.Bundle {
 			Deployed: true, Namespace: cmp.Or(a.Destination.Namespace, "default"),
 			Lifecycle: a.lifecycle(), Options: a.options(), Implied: a.implied(), Explain: a.explanation(),
 		},
-		Inputs: &build.Inputs{Policy: w.policy}, Warnings: a.warnings,
+		Object: w.nameOf(a.object), Inputs: &build.Inputs{Policy: w.policy}, Warnings: a.warnings,
 	}
 	if b.Parents = a.parents(); a.set != nil {
 		b.Parents = append(b.Parents, standInID(a.set.object))

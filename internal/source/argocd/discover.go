@@ -58,6 +58,7 @@ type walk struct {
 	blockers []placed
 	// makers has the ID of each bundle and set that would be a blocker if it failed.
 	makers []string
+	owners source.Owners
 	// hasLearnt is set once the settings have changed, after which the walk must start again.
 	hasLearnt bool
 }
@@ -74,7 +75,7 @@ func (r *reader) discover() (*estate, error) {
 		w := &walk{
 			reader: r, settings: known, registry: newRegistry(slices.Concat(known.registered, known.listed)),
 			plans: map[string]*source.Plan{}, taken: map[[2]string]bool{}, defined: map[hosted]object{},
-			inRoots: map[finding.ID]bool{},
+			inRoots: map[finding.ID]bool{}, owners: source.Owners{},
 		}
 		if err := w.run(); err != nil {
 			return nil, err
@@ -242,7 +243,7 @@ func (w *walk) estate() *estate {
 		slices.SortStableFunc(w.plans[name].Bundles, func(a, b *source.Bundle) int {
 			return source.ComparePaths(a.ID, b.ID)
 		})
-		w.plans[name].Elsewhere = w.makers
+		w.plans[name].Elsewhere, w.plans[name].Owners = w.makers, w.owners
 		e.clusters = append(e.clusters, w.registry.cluster(name))
 	}
 	return e

@@ -30,6 +30,7 @@ func (w *walk) follow(o object) []placed {
 		return nil // the render says that two bundles have it
 	}
 	w.defined[hosted{o.host, o.id}], w.makers = o, append(w.makers, standInID(o))
+	w.owners[w.nameOf(o)] = ownershipByParent(o)
 	result, err := appset.Expand(o.document, appset.World{
 		Clusters: w.registry.seenFrom(o.id.Namespace),
 		Repository: func(url, revision string) (*folder.Folder, error) {
@@ -95,7 +96,7 @@ func (w *walk) followApplication(a *application) []placed {
 	key := hosted{a.host, a.id}
 	first, isRepeated := w.defined[key]
 	if !isRepeated {
-		w.defined[key] = a.definition()
+		w.defined[key], w.owners[w.nameOf(a.object)] = a.definition(), w.ownershipOf(a)
 		// Applications mostly go where Argo CD itself is.
 		isParent := cluster == a.host && a.Destination.Namespace == a.id.Namespace
 		return []placed{w.add(placed{w.bundleOf(a), cluster, isParent})}

@@ -55,13 +55,7 @@ func (a *application) keeping() (policies []model.Policy) {
 	if automated == nil || !automated.Prune || automated.Enabled != nil && !*automated.Enabled {
 		add(model.KeptIfDropped, "its Application does not prune by itself")
 	}
-	cascades := slices.ContainsFunc(tree.Items(a.document, "metadata", "finalizers"), func(n *yaml.Node) bool {
-		order, found := strings.CutPrefix(n.Value, appset.Finalizer)
-		return found && slices.Contains([]string{"", "/foreground", "/background"}, order)
-	})
-	switch {
-	case a.set != nil && a.set.keepsApplications:
-		add(model.KeptIfRemoved, "its ApplicationSet does not delete Applications")
+	switch cascades := a.hasFinalizer(); {
 	case a.set != nil && !cascades:
 		add(model.KeptIfRemoved, "its ApplicationSet has preserveResourcesOnDeletion, or finalizers of its own")
 	case !cascades:
@@ -86,6 +80,14 @@ func (a *application) keeping() (policies []model.Policy) {
 	return append(policies,
 		model.Policy{Effects: model.KeptIfRemoved, Kind: model.CRDKind,
 			Why: "Argo CD spares a CRD when its Application goes"})
+}
+
+// hasFinalizer reports whether Argo CD gets to act before an Application or a set is deleted.
+func (o object) hasFinalizer() bool {
+	return slices.ContainsFunc(tree.Items(o.document, "metadata", "finalizers"), func(n *yaml.Node) bool {
+		order, found := strings.CutPrefix(n.Value, appset.Finalizer)
+		return found && slices.Contains([]string{"", "/foreground", "/background"}, order)
+	})
 }
 
 // replacing has the Application's sync options that change how resources are sent.

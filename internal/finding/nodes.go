@@ -6,6 +6,8 @@ const (
 	ConfUnseen = "conf-unseen"
 	// ConfIdleNull: a null names a setting that the file does not have.
 	ConfIdleNull = "conf-null-removes-nothing"
+	// ConfLookalike: a change adds a setting that the file has in another spelling.
+	ConfLookalike = "conf-lookalike-setting"
 	// ConfRespelled: kustomize may have respelled a number that is written as text.
 	ConfRespelled = "conf-number-respelled"
 	// ConfSyntax: a change leaves a JSON, YAML or TOML file that does not parse.

@@ -15,7 +15,7 @@ import (
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
-var formats = []string{"ini", "yaml", "json", "toml", "lists", "text", "other"}
+var formats = []string{"ini", "yaml", "json", "toml", "lists", "lookalikes", "text", "other"}
 
 // secret stands in the cases wherever a message could leak a value.
 const secret = "hunter2"

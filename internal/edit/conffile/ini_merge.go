@@ -19,7 +19,8 @@ type iniMerge struct {
 	newSections []splice // they follow the keys that the last section gets
 	want        map[iniName][]string
 	present     map[string]bool // the sections that the merge adds (true) or removes (false)
-	gap         string          // what goes before a new section
+	added       []addedKey
+	gap         string // what goes before a new section
 }
 
 func (f *iniFile) merge(c *changing, changes *yaml.Node, at tree.Path) (string, bool) {
@@ -63,6 +64,7 @@ func (f *iniFile) merge(c *changing, changes *yaml.Node, at tree.Path) (string, 
 		}
 	}
 	m.removeSections()
+	m.warnOfLookalikeKeys()
 	text := apply(f.text, append(m.splices, m.newSections...))
 	if f.mayBeTOML() && checkTOML(text) != nil {
 		c.warn(finding.ConfSyntax, changes, at,
@@ -146,6 +148,8 @@ func (m *iniMerge) set(section string, key, value *yaml.Node, path tree.Path, pl
 	}
 	if len(existing) == 0 && tree.IsNull(value) {
 		m.warnOfIdleNull(key, path)
+	} else if len(existing) == 0 {
+		m.added = append(m.added, addedKey{name, key, path})
 	}
 	if !into.quoted || quotedString.MatchString(into.old) {
 		m.warnOfSpelling(value, path)

@@ -33,7 +33,8 @@ func (s slot) spell(n *yaml.Node) ([]string, error) {
 		return nil, nil
 	case tree.IsMap(n) && !isTyped(n):
 		return nil, errors.New(
-			"a value in an INI file is a scalar, a list, or {type: multistring or csv, values: [...]}")
+			"a value in an INI file is a scalar, a list, or {type: multistring or csv, values: [...]}; " +
+				"for a section such as [a.b], write a.b as one key")
 	case tree.IsMap(n):
 		values[0] = tree.Get(n, "values")
 		if tree.Text(n, "type") == "multistring" && tree.IsList(values[0]) {

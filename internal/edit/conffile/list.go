@@ -188,6 +188,19 @@ func (f elementFinder) find(selector string) (index int, fault string) {
 	case len(f.byField[field]) == 0:
 		return 0, fmt.Sprintf("no element of the list has a field %q", field)
 	default:
-		return 0, fmt.Sprintf("no element of the list has this %s; to add one, use $append", field)
+		return 0, fmt.Sprintf("no element of the list has this %s; %s", field, remedyFor(value, f.byField[field]))
 	}
+}
+
+// remedyFor says what to do about a value that no element has. It quotes none of theirs, which may be secret.
+func remedyFor(value string, known map[string][]int) string {
+	if known[strings.Trim(value, `"' `)] != nil {
+		return "write it with no quotes or spaces around it"
+	}
+	for other := range known {
+		if strings.EqualFold(other, value) {
+			return "one has it in other capitals"
+		}
+	}
+	return "to add one, use $append"
 }

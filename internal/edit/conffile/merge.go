@@ -44,6 +44,7 @@ func (c *changing) mergedMap(old, change *yaml.Node, at tree.Path) *yaml.Node {
 			}
 		}
 	}
+	c.warnOfLookalikes(old, change, pending, at)
 	for key, change := range tree.Pairs(change) {
 		switch _, isNew := pending[key.Value]; {
 		case isNew && tree.IsNull(change):

@@ -85,6 +85,7 @@ name: a.conf
 text: "[DEFAULT]\nkey = 1"
 merge: {default: {key: 2}, DEFAULT: {Key: 3}}
 want: "[DEFAULT]\nkey = 1\nKey = 3\n[default]\nkey = 2\n"
+warns: [conf-lookalike-setting conf.DEFAULT.Key]
 ---
 why: CRLF and a byte order mark stay
 name: a.conf

@@ -14,6 +14,11 @@ func overrideCodes() []Rule {
 		Doc:    "A `null` in `conf` names a setting that the file lacks, as in `{br-b: null}`",
 		Remedy: "Mend the name. To write a `null`, put `$patch: replace` in the map",
 	}, {
+		Code: finding.ConfLookalike, Severity: finding.Warning,
+		Doc: "`conf` adds a setting that the file has in another spelling, such as `loglevel` beside `logLevel`, " +
+			"or `a.b` beside `a: {b: 1}`",
+		Remedy: "Spell it as the file does, or remove the old one with `null`",
+	}, {
 		Code: finding.ConfRespelled, Severity: finding.Warning,
 		Doc:    "An unquoted number goes into a file as text, and `kustomize build` makes `1.1` of `1.10` and `420` of `0644`",
 		Remedy: "Quote it",

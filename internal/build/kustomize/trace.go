@@ -190,9 +190,15 @@ func takeLines(n, earlier *yaml.Node, line int) {
 // adopt takes over the record of a function's run, which gave items or err. The function knew
 // the items only as lines of its input, so what it said of them is moved to their files.
 func (t *trace) adopt(run *filters.Record, items []*yaml.RNode, err error) error {
-	for _, change := range run.Changes {
+	templates := t.templateFiles()
+	for i, change := range run.Changes {
+		origin := t.record.Origin(change.From)
+		if file, known := templates[change.Layer]; known && change.Stage == filters.Template && isInInput(change.Source) {
+			origin = filters.Origin{Source: file.At(change.Source.Line)}
+			run.Changes[i].Source = origin.Source
+		}
 		if change.Action == filters.Added && isInInput(run.Origin(change.Item).Source) {
-			t.record.SetOrigin(change.Item, t.record.Origin(change.From))
+			t.record.SetOrigin(change.Item, origin)
 		}
 	}
 	for _, item := range items {
@@ -221,6 +227,17 @@ func (t *trace) adopt(run *filters.Record, items []*yaml.RNode, err error) error
 		joined = append(joined, fault)
 	}
 	return errors.Join(joined...)
+}
+
+// templateFiles returns the place of each ManagedResource among the items, by its name.
+func (t *trace) templateFiles() map[string]filters.Source {
+	files := map[string]filters.Source{}
+	for _, item := range t.items {
+		if manifest.Kind(item) == host.ManagedKind {
+			files[manifest.Name(item)] = t.record.Origin(item).Source
+		}
+	}
+	return files
 }
 
 func isInInput(source filters.Source) bool { return source.Stream == "stdin" }

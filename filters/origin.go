@@ -118,6 +118,10 @@ func (r *Record) Adopt(other *Record, items []*yaml.RNode) []*yaml.RNode {
 		change.Item, change.From = adopted(change.Item), adopted(change.From)
 		r.Changes = append(r.Changes, change)
 	}
+	for _, change := range other.Standing {
+		change.Item = adopted(change.Item)
+		r.Standing = append(r.Standing, change)
+	}
 	for _, variant := range other.Variants {
 		variant.Base, variant.Item = adopted(variant.Base), adopted(variant.Item)
 		variant.Copies = slices.Clone(variant.Copies)

@@ -16,6 +16,8 @@ type Record struct {
 
 	Changes  []Change
 	Variants []Variant
+	// Standing has what an earlier run did in place, and this one has left as it is. These changes have no Fields.
+	Standing []Change
 	// Files are the directories that stages may read from. Of two that have a file, the first counts.
 	Files    []Files
 	Warnings []Message

@@ -133,6 +133,7 @@ func (c confRun) change(item *yaml.RNode, requests []request) error {
 		if err != nil {
 			return err
 		}
+		c.noteStanding(item, requests, pending)
 		requests = requestsOf(pending, confPath)
 	}
 	edits, err := c.editsOf(storeOf(item, c.respelled), requests)
@@ -153,6 +154,19 @@ func (c confRun) change(item *yaml.RNode, requests []request) error {
 		Item:   item, Fields: places.fieldsBetween(before, item.YNode()),
 	})
 	return nil
+}
+
+// noteStanding records that item has those of the requests which are not pending from an earlier run.
+func (c confRun) noteStanding(item *yaml.RNode, requests []request, pending *yaml.Node) {
+	isPending := tree.Fields(pending)
+	for _, r := range requests {
+		if isPending[r.name.Value] == nil {
+			c.record.Standing = append(c.record.Standing, filters.Change{
+				Stage: filters.Conf, Layer: string(confPath), Action: filters.Changed,
+				Source: c.record.Place(c.source, r.name), Item: item, Resource: filters.IDOf(item),
+			})
+		}
+	}
 }
 
 func (c confRun) editsOf(s *store, requests []request) ([]edit, error) {

@@ -236,7 +236,7 @@ a file that was edited after spec.conf cannot take another:
   edits:
   - {file: etc.yaml, old: "  workers = 2", new: "  workers = 3"}
   - {file: strata.yaml, old: "debug = true", new: "quiet = true"}
-  error: "spec.conf was applied to this resource in place, which cannot be undone, and it has changed since"
+  error: "spec.conf was applied to this resource in place, which cannot be undone, and spec.conf has changed since"
 
 spec.conf on a Secret stands while other settings change:
   files: &secretConf
@@ -266,7 +266,7 @@ spec.conf on a Secret cannot be changed:
   files: *secretConf
   edits:
   - {file: strata.yaml, old: wait, new: stop}
-  error: "spec.conf was applied to this resource in place, which cannot be undone, and it has changed since"
+  error: "spec.conf was applied to this resource in place, which cannot be undone, and spec.conf has changed since"
 
 spec.conf on a Secret cannot be removed:
   files: *secretConf

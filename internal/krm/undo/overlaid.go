@@ -63,6 +63,7 @@ func (h *History) CheckOverlays(choice selection.Choice, filter *overlay.Filter)
 	for _, file := range overlaidFiles(now, filter.Files) {
 		file.items, file.earlier = h.files[path.Join(b.Dir, file.name)], same
 		if file.isFinal() {
+			file.noteStanding(filter, h.record)
 			filter.Applied = append(filter.Applied, file.name)
 			continue
 		}

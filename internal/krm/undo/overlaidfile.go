@@ -27,6 +27,8 @@ type overlaidFile struct {
 	replaced bool
 	// patches names the overlays' files that patch it after its last replacement, and superseded those before.
 	patches, superseded []string
+	// overlayOf names the overlay that each of those files belongs to.
+	overlayOf map[string]string
 	// documents are those of the last replacement and of the patches, by the name that each states.
 	documents map[string][]*yaml.Node
 }
@@ -34,6 +36,7 @@ type overlaidFile struct {
 // overlaidFiles returns the files that overlays act on, by name. The filter reports the faults of their text.
 func overlaidFiles(overlays *Overlays, files map[string]overlay.File) []overlaidFile {
 	names, byName := slices.Sorted(maps.Keys(files)), map[string]overlaidFile{}
+	overlayOf := map[string]string{}
 	for _, selected := range overlays.Names {
 		prefix := path.Join("overlays", selected) + "/"
 		for _, patches := range []bool{false, true} {
@@ -41,7 +44,8 @@ func overlaidFiles(overlays *Overlays, files map[string]overlay.File) []overlaid
 				target, isPatch := fleetapi.TargetOf(strings.TrimPrefix(name, prefix))
 				if isPatch == patches && fleetapi.MayHoldManifests(name) {
 					file := byName[target]
-					file.bundle, file.name = overlays.Bundle, target
+					file.bundle, file.name, file.overlayOf = overlays.Bundle, target, overlayOf
+					overlayOf[name] = selected
 					byName[target] = file.with(name, isPatch, files[name])
 				}
 			}
@@ -120,6 +124,7 @@ func (f overlaidFile) prepare(filter *overlay.Filter, record *filters.Record) er
 		}
 	}
 	if !again {
+		f.noteStanding(filter, record)
 		f.passOver(filter)
 		return nil
 	}
@@ -152,6 +157,21 @@ func (f overlaidFile) isStale(item *yaml.RNode, record *filters.Record) (bool, e
 			strings.Join(f.patches, " or "), path.Join(f.bundle, f.name), host.Applied, useOutput)
 	default:
 		return was.Fields != fields, nil
+	}
+}
+
+// noteStanding records the patches that the file's items have from an earlier run.
+func (f overlaidFile) noteStanding(filter *overlay.Filter, record *filters.Record) {
+	for _, name := range f.patches {
+		alone := overlaidFile{items: f.items}.with(name, true, filter.Files[name])
+		for _, item := range f.items {
+			if f.earlier[item].item != nil && len(alone.documentsFor(item)) > 0 {
+				record.Standing = append(record.Standing, filters.Change{
+					Stage: filters.Overlay, Layer: f.overlayOf[name], Action: filters.Changed,
+					Source: filter.Files[name].Source, Item: item, Resource: filters.IDOf(item),
+				})
+			}
+		}
 	}
 }
 

@@ -38,7 +38,7 @@ func (h *History) PendingConf(
 	}
 	h.standing[item], h.confDigests[item] = standing[1:], ""
 	if standing[0].By != config || standing[0].Conf != digest {
-		return nil, h.record.Messagef(item, "", confStands, "it has changed since")
+		return nil, h.record.Messagef(item, "", confStands, "spec.conf has changed since")
 	}
 	pending, files := tree.Map(), map[string]string{}
 	for name, change := range tree.Pairs(changes) {

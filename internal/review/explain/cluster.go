@@ -62,6 +62,7 @@ type Option struct {
 // Cluster explains a result.
 func Cluster(result *render.Result, cluster model.Cluster) ClusterReport {
 	report := ClusterReport{Cluster: cluster.String(), Labels: cluster.Labels, Bundles: []Bundle{}}
+	patched := standingByFile(result.Record)
 	for _, b := range result.Bundles {
 		if b.Hidden {
 			continue
@@ -80,12 +81,13 @@ func Cluster(result *render.Result, cluster model.Cluster) ClusterReport {
 			described.Options = append(described.Options,
 				Option{setting.Name, secret.HideLogins(setting.Value), fielddiff.Source(setting.Source)})
 		}
-		described.Overlays = overlaysOf(b, why.Overlays, result.Record)
+		described.Overlays = overlaysOf(b, why.Overlays, result.Record, patched)
 		described.Layers = layersOf(b.Changes, described.isListed())
 		report.Bundles = append(report.Bundles, described)
 	}
 	hidden := hiddenItems(result)
-	report.Layers = layersOf(result.Later, func(change filters.Change) bool { return hidden[change.Item] })
+	report.Layers = layersOf(withStanding(result.Later, standing(result.Record, filters.Conf)),
+		func(change filters.Change) bool { return hidden[change.Item] })
 	report.hideSecrets(result.Secrets())
 	return report
 }

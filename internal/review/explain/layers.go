@@ -59,7 +59,10 @@ func fileOf(source filters.Source) filters.Source {
 	return source
 }
 
-func overlaysOf(b render.Bundle, applied []model.Overlay, record *filters.Record) []Overlay {
+// overlaysOf describes the overlays of a bundle. patched has what their files did in an earlier run.
+func overlaysOf(
+	b render.Bundle, applied []model.Overlay, record *filters.Record, patched map[filters.Source][]Effect,
+) []Overlay {
 	changed, given := map[filters.Source][]Effect{}, map[filters.Source][]Effect{}
 	for _, change := range b.Changes {
 		if file := fileOf(change.Source); change.Stage == filters.Overlay {
@@ -77,7 +80,8 @@ func overlaysOf(b render.Bundle, applied []model.Overlay, record *filters.Record
 	for _, one := range applied {
 		overlay := Overlay{Name: one.Name, Source: fielddiff.Source(one.Source), Files: []File{}}
 		for _, file := range one.Files {
-			overlay.Files = append(overlay.Files, File{fielddiff.Source(file), slices.Concat(given[file], changed[file])})
+			effects := slices.Concat(given[file], patched[file], changed[file])
+			overlay.Files = append(overlay.Files, File{fielddiff.Source(file), effects})
 		}
 		overlays = append(overlays, overlay)
 	}

@@ -53,7 +53,9 @@ func ParseName(text string) (filters.ID, bool) {
 
 // Resource explains the resources that have, or had, a name. The kind may be in any case.
 func Resource(result *render.Result, wanted filters.ID, showSecrets bool) (ResourceReport, error) {
-	record, items := result.Record, result.Items()
+	record, items := *result.Record, result.Items()
+	record.Changes = withStanding(record.Changes, standing(&record, filters.Conf))
+	record.Changes = slices.Concat(standing(&record, filters.Overlay), record.Changes)
 	changesOf := map[*yaml.RNode][]int{}
 	seen := hiddenItems(result)
 	for i, change := range record.Changes {
@@ -73,7 +75,7 @@ func Resource(result *render.Result, wanted filters.ID, showSecrets bool) (Resou
 		}
 		tookName := func(i int) bool { return renames(record.Changes[i], wanted.Name) }
 		if id.Name == wanted.Name || slices.ContainsFunc(changesOf[item], tookName) {
-			report.Resources = append(report.Resources, historyOf(item, record, changesOf, show))
+			report.Resources = append(report.Resources, historyOf(item, &record, changesOf, show))
 		}
 	}
 	if len(report.Resources) == 0 {
@@ -118,7 +120,8 @@ func historyOf(
 	for _, i := range indexes {
 		change := record.Changes[i]
 		history.Steps = append(history.Steps, stepOf(change, show))
-		if change.Source == record.Origin(item).Source && change.Action != filters.Changed {
+		if change.Source == record.Origin(item).Source && change.Action != filters.Changed &&
+			change.Action != alreadyChanged {
 			history.Source = fielddiff.Source{}
 		}
 	}
@@ -149,6 +152,9 @@ func (r ResourceReport) Print(page *view.Page) {
 			page.Line(1, view.Plain, action+" by "+layerName(step.Stage, step.Layer), step.Source.String())
 			for _, field := range step.Fields {
 				field.PrintSettings(page, 2)
+			}
+			if step.Action == alreadyChanged {
+				page.Line(2, view.Faint, "in place, by an earlier run; explain the package's source to see the fields")
 			}
 		}
 		if len(history.Steps) == 0 {

@@ -133,6 +133,7 @@ func TestTheFunctionAgreesWithRenderOnTheScripts(t *testing.T) {
 			switch {
 			case words[0] != "$" && words[0] != "ls" && words[0] != "cat":
 				playSection(t, s.header, s.body)
+			case slices.Contains(words, "--flux") || slices.Contains(words, "--argocd"): // these files are no plain bundles
 			case len(words) > 3 && words[2] == "render" && agree(t, words[3]):
 				compared++
 			}

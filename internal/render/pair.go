@@ -137,7 +137,7 @@ func (s *side) render() *Result {
 	if s == nil {
 		return nil
 	}
-	return s.group.newRun().render()
+	return s.newRun().render()
 }
 
 // Again renders both sides a second time, in which the bundles with these IDs make up their random values anew.
@@ -154,12 +154,12 @@ func (s *side) again(first *Result, ids map[string]bool) *Result {
 	if s == nil {
 		return nil
 	}
-	second := s.group.newRun()
+	second := s.newRun()
 	second.redraw = ids
 	// A source may make values up too, as Fleet's templates can.
-	plan := s.repo.discover(s.group.clusters[0])
+	plan := s.repo.discover(s.clusters[0])
 	isRedrawn := func(b Bundle) bool { return ids[b.ID] && b.isRandom() }
-	if !slices.EqualFunc(plan.Bundles, s.group.plan.Bundles, haveEqualInputs) {
+	if !slices.EqualFunc(plan.Bundles, s.plan.Bundles, haveEqualInputs) {
 		second.plan = plan
 	} else if !slices.ContainsFunc(first.Bundles, isRedrawn) {
 		return nil

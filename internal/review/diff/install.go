@@ -37,7 +37,7 @@ func installOf(b render.Bundle, failed bool) *install {
 		in.chart = Chart(b.Chart)
 	}
 	if !failed && b.Helm != nil {
-		in.values = func() *yaml.Node { return tree.FromValue(map[string]any(b.Helm.Values.Given)) }
+		in.values = func() *yaml.Node { return tree.FromValue(b.Helm.Values.Given) }
 	}
 	return in
 }

@@ -96,7 +96,8 @@ func holdersOf(scan *source.Scan, objects []source.Found) (dirs []string) {
 }
 
 func isAtOrBelow(dirs map[string]bool, dir string) bool {
-	for ; dir != "." && !dirs[dir]; dir = path.Dir(dir) {
+	for dir != "." && !dirs[dir] {
+		dir = path.Dir(dir)
 	}
 	return dirs[dir]
 }

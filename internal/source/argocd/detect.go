@@ -120,7 +120,8 @@ func holdersIn(scan *source.Scan) (holders []holder) {
 				h.read(scan.Folder, tree.Get(item.YNode(), "spec"))
 			}
 		}
-		if len(h.ids) > 0 || output.Err != nil && style == model.Kustomize { // check then says why it fails
+		mayHold := style == model.Kustomize || style == model.Helm && wrapsAppsChart(scan.Folder, h.Path)
+		if len(h.ids) > 0 || output.Err != nil && mayHold { // check then says why it fails
 			holders = append(holders, h)
 		}
 	}
@@ -129,10 +130,19 @@ func holdersIn(scan *source.Scan) (holders []holder) {
 
 var deployerInText = regexp.MustCompile(`(?m)^kind: *"?Application(Set)?"?\s*$`)
 
+var appsChartInText = regexp.MustCompile(`(?m)^[ -]+name: *["']?argocd-apps["']?\s*(#.*)?$`)
+
+// wrapsAppsChart reports whether a chart depends on argocd-apps, which makes Applications and sets of its values.
+func wrapsAppsChart(files *folder.Folder, dir string) bool {
+	text, _ := files.Read(files.Find(path.Join(dir, build.ChartFile)))
+	return appsChartInText.Match(text)
+}
+
 func likelyHolders(scan *source.Scan) []string {
 	names := map[string]bool{}
 	for _, file := range scan.Holding(build.ChartFile) {
 		dir := path.Dir(file.Path)
+		names[dir] = wrapsAppsChart(scan.Folder, dir)
 		for _, name := range filesAt(scan.Folder, path.Join(dir, "templates/**")) {
 			text, _ := scan.Folder.Read(scan.Folder.Find(name))
 			if bytes.Contains(text, []byte(group)) && deployerInText.Match(text) {

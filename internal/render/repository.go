@@ -38,7 +38,7 @@ type Options struct {
 	Label string
 	// Skip lists paths in the repository that are no part of it, such as the inventory's file.
 	Skip []string
-	// Twin is another version of the directory, which is open already. Under one Label, the two share builds.
+	// Twin is the version of the directory after a change, which is open already. Under one Label, the two share builds.
 	Twin *Repository
 	// Only has globs of the bundles to show. The others are rendered too, and are Hidden.
 	Only []string
@@ -91,6 +91,7 @@ func open(fsys fs.FS, options Options, given []*selection.Config) (_ *Repository
 	}
 	r.source, err = sources.Open(source.Repository{
 		Options: options.SourceOptions, Folder: r.folder, Build: options.BuildOptions, Builder: r.builder, Given: given,
+		IsOldSide: options.Twin != nil,
 	})
 	if err != nil {
 		return nil, err

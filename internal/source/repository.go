@@ -38,6 +38,8 @@ type Repository struct {
 	Builder *build.Builder
 	// Given are the Strata configs that came beside the files.
 	Given []*selection.Config
+	// IsOldSide is set for the version before a change, which may lack a root that the change adds.
+	IsOldSide bool
 }
 
 // RefuseFleetInput is for a source whose own objects say what each cluster gets. Flag is that of its Kind.

@@ -33,7 +33,7 @@ func (w *walk) rootBundle(without map[finding.ID]bool) (*source.Bundle, error) {
 		if entries[0] == nil {
 			entries, _, _ = w.Folder.Glob(name)
 		}
-		if len(entries) == 0 {
+		if len(entries) == 0 && !w.IsOldSide {
 			faults = append(faults, finding.Position{Stream: "--" + flag}.Messagef(finding.ID{}, "",
 				"there is no %s; give a path inside %s", name, at))
 		}

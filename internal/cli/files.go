@@ -38,7 +38,8 @@ func (f *repoFlags) readInventory(dir string, budget *yamlio.Budget) (_ fleetapi
 		return err
 	})
 	inventory := reader.Inventory()
-	if err == nil && len(f.clusters) > 0 && len(inventory.Clusters) == 0 && (f.sourceFlag() == "" || len(inventory.Objects) == 0) {
+	if err == nil && len(f.clusters) > 0 && len(inventory.Clusters) == 0 &&
+		(f.sourceFlag() == "" || len(inventory.Objects) == 0) {
 		text := "there is no Cluster in this file"
 		if len(f.clusters) > 1 || !isFile(f.clusters[0]) {
 			text = "there is no Cluster here; `kubectl get clusters.fleet.cattle.io -A -o yaml` prints them"

@@ -177,21 +177,3 @@ func set(flag pflag.Value, setting project.Setting, p projectDir) {
 		}
 	}
 }
-
-// checkValues refuses a value on the command line that is wrong whatever the files hold.
-func checkValues(flags *pflag.FlagSet) (err error) {
-	flags.Visit(func(flag *pflag.Flag) {
-		values := []string{flag.Value.String()}
-		if list, isList := flag.Value.(pflag.SliceValue); isList {
-			values = list.GetSlice()
-		} else if values[0] == "" { // as when a script's variable is not set
-			return
-		}
-		for _, value := range values {
-			if check := checkOf(flag.Name); check != nil && err == nil && check(value) != nil {
-				err = usageErrorf("--%s: %w", flag.Name, check(value))
-			}
-		}
-	})
-	return err
-}

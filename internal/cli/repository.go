@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/finding"
@@ -130,8 +129,9 @@ func (f *repoFlags) choose(clusters []model.Cluster) ([]model.Cluster, error) {
 // only returns the one cluster that a command can print. If there are more, it says to pick one, and then adds advice.
 func (f *repoFlags) only(chosen []model.Cluster, advice string) (model.Cluster, error) {
 	if len(chosen) > 1 {
+		first := model.Cluster{Estate: chosen[0].Estate, Name: chosen[0].Name}
 		return model.Cluster{}, f.clustersSource().Messagef(filters.ID{}, "",
-			"there are %d clusters; pick one, as in --cluster %s%s", len(chosen), shellWord(strings.TrimSuffix(model.Qualified(chosen[0].Estate, chosen[0].Name), "/")), advice)
+			"there are %d clusters; pick one, as in --cluster %s%s", len(chosen), shellWord(first.String()), advice)
 	}
 	return chosen[0], nil
 }

@@ -93,7 +93,8 @@ var (
 )
 
 func freeName(wanted string, taken []string) string {
-	stem := cmp.Or(strings.Trim(fmt.Sprintf("%.50s", notInName.ReplaceAllString(strings.ToLower(wanted), "-")), "-"), "estate")
+	stem := fmt.Sprintf("%.50s", notInName.ReplaceAllString(strings.ToLower(wanted), "-"))
+	stem = cmp.Or(strings.Trim(stem, "-"), "estate")
 	name := stem
 	for n := 2; slices.Contains(taken, name); n++ {
 		name = fmt.Sprint(stem, "-", n)

@@ -118,7 +118,8 @@ func (r reader) estate(entry *yaml.Node, at tree.Path, earlier []Estate) (estate
 	estate.Layer, err = r.layer(entry, at)
 	switch {
 	case len(content.IsLabelValue(estate.Name)) > 0 || estate.Name == "":
-		return estate, errors.Join(err, tree.Errorf(entry, at.Key(NameKey), "an estate needs a name of letters, digits, - _ and ."))
+		return estate, errors.Join(err,
+			tree.Errorf(entry, at.Key(NameKey), "an estate needs a name of letters, digits, - _ and ."))
 	case slices.ContainsFunc(earlier, func(other Estate) bool { return other.Name == estate.Name }):
 		return estate, errors.Join(err, tree.Errorf(entry, at.Key(NameKey), "another estate is called %q", estate.Name))
 	}

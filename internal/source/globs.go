@@ -25,7 +25,9 @@ func EachACluster(dirs []string) (named []Named) {
 		for rivals := byLast[path.Base(dir)]; len(rivals) > 1 && captures[0] > 0; {
 			captures = slices.Insert(captures, 0, captures[0]-1)
 			tail := "/" + path.Join(segments[captures[0]:]...)
-			rivals = slices.DeleteFunc(slices.Clone(rivals), func(rival string) bool { return !strings.HasSuffix("/"+rival, tail) })
+			rivals = slices.DeleteFunc(slices.Clone(rivals), func(rival string) bool {
+				return !strings.HasSuffix("/"+rival, tail)
+			})
 		}
 		named = append(named, Named{dir, captures})
 	}
@@ -115,7 +117,9 @@ func (s *Scan) othersAt(glob string, alike []Named, wanted map[string]bool) (oth
 			continue
 		}
 		takesWanted := func(pattern string) bool {
-			return slices.ContainsFunc(slices.Collect(maps.Keys(wanted)), func(name string) bool { return leavesOut(pattern, name) })
+			return slices.ContainsFunc(slices.Collect(maps.Keys(wanted)), func(name string) bool {
+				return leavesOut(pattern, name)
+			})
 		}
 		other := "!" + path.Join(path.Dir(withoutCaptures(glob)), literal(dir.Name()))
 		if takesWanted(other) {

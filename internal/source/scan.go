@@ -116,7 +116,9 @@ func (s *Scan) Find(group string) (found []Found) {
 
 // Holding returns the files that have one of some names.
 func (s *Scan) Holding(names ...string) []*folder.Entry {
-	return slices.DeleteFunc(slices.Clone(s.files), func(file *folder.Entry) bool { return !slices.Contains(names, file.Name()) })
+	return slices.DeleteFunc(slices.Clone(s.files), func(file *folder.Entry) bool {
+		return !slices.Contains(names, file.Name())
+	})
 }
 
 // IsIncluded reports whether a kustomization names a file or a directory.

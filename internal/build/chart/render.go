@@ -125,7 +125,8 @@ func (c Chart) render(enabled *helmchart.Chart, release Release, ownAPIs []strin
 		return output, err
 	}
 	templates := inHelmOrder(allTemplates(enabled))
-	rendered, err := newExecution(release.Cluster, &output.Reads, warn).execute(templates, c.parts.parseAll(templates), contexts)
+	run := newExecution(release.Cluster, &output.Reads, warn)
+	rendered, err := run.execute(templates, c.parts.parseAll(templates), contexts)
 	for _, name := range slices.Sorted(maps.Keys(rendered)) {
 		if !strings.HasSuffix(name, "NOTES.txt") {
 			output.Templates = append(output.Templates, File{Path: c.inside(name), Text: asHelmSplits(rendered[name])})

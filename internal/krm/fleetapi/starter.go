@@ -17,7 +17,8 @@ import (
 )
 
 const (
-	starterHeading = "# These Clusters are guesses, from the names and labels that targets use. Correct them, or replace them:\n" +
+	starterHeading = "# These Clusters are guesses, from the names and labels that targets use. " +
+		"Correct them, or replace them:\n" +
 		"#   kubectl get clusters.fleet.cattle.io,clustergroups.fleet.cattle.io -A -o yaml\n"
 	// unknownLabel is the value of a label that a cluster must have, where nothing says what it is.
 	unknownLabel = "unknown"
@@ -41,7 +42,8 @@ func (h *Hints) AddConfig(document *yaml.Node) {
 	}
 }
 
-var labelUse = regexp.MustCompile(`\.ClusterLabels\.(\w+)|index \.ClusterLabels "([^"]+)"|global\.fleet\.clusterLabels\.([\w./-]+)`)
+var labelUse = regexp.MustCompile(
+	`\.ClusterLabels\.(\w+)|index \.ClusterLabels "([^"]+)"|global\.fleet\.clusterLabels\.([\w./-]+)`)
 
 // AddTemplate notes the labels that a text reads.
 func (h *Hints) AddTemplate(text []byte) {
@@ -158,7 +160,8 @@ func (s *starter) clusterFor(repo *GitRepo, name string, targets []Target) model
 	segments := strings.Split(strings.Join(repo.Paths, "/"), "/")
 	for _, target := range s.targets {
 		for key, values := range demandsOf(target.ClusterSelector) {
-			if at := slices.IndexFunc(values, func(v string) bool { return slices.Contains(segments, v) }); at >= 0 && len(repo.Paths) == 1 {
+			at := slices.IndexFunc(values, func(value string) bool { return slices.Contains(segments, value) })
+			if at >= 0 && len(repo.Paths) == 1 {
 				cluster.Labels[key] = values[at]
 			}
 		}
@@ -208,7 +211,8 @@ func (s *starter) text() string {
 		add("Cluster", metadata{Name: cluster.Name, Namespace: cluster.Namespace, Labels: cluster.Labels}, nil)
 		for _, group := range cluster.Groups {
 			if s.givenGroup(cluster.Namespace, group.Name) < 0 {
-				add("ClusterGroup", metadata{Name: group.Name, Namespace: cluster.Namespace}, s.selectorOf(cluster.Namespace, group.Name))
+				add("ClusterGroup", metadata{Name: group.Name, Namespace: cluster.Namespace},
+					s.selectorOf(cluster.Namespace, group.Name))
 			}
 		}
 	}

@@ -68,7 +68,8 @@ func (r Report) urgentEntries() (entries []webpage.Entry) {
 			entries = append(entries, r.noteEntries(kind)...)
 		}
 	}
-	entries = slices.Concat(entries, r.failureEntries(false), r.Project.entries(), check.EntriesOf(r.Findings), r.restartEntries())
+	entries = slices.Concat(entries, r.failureEntries(false), r.Project.entries(),
+		check.EntriesOf(r.Findings), r.restartEntries())
 	clusters := func(tone webpage.Tone, label string, names []string) {
 		if len(names) > 0 {
 			entries = append(entries, webpage.Entry{

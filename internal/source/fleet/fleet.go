@@ -64,7 +64,8 @@ func (r *repository) Discover(cluster model.Cluster) source.Plan {
 	plan := source.Plan{Settle: r.selector.Settle}
 	for i, b := range offered {
 		assignments[i] = b.assign(cluster, uses[b.baseID()] > 1)
-		plan.Bundles, plan.Doubts = append(plan.Bundles, assignments[i].described), append(plan.Doubts, assignments[i].doubts...)
+		plan.Bundles = append(plan.Bundles, assignments[i].described)
+		plan.Doubts = append(plan.Doubts, assignments[i].doubts...)
 	}
 	conflicts, unmet := conflictsOf(assignments)
 	plan.Warnings, plan.Doubts = slices.Concat(r.warnings, conflicts), append(plan.Doubts, unmet...)

@@ -19,7 +19,8 @@ func (a *assignment) inputs(objects objects) *build.Inputs {
 	if a.isForFleet() {
 		inputs.Warnings = a.listWarnings
 	}
-	inputs.Warnings, inputs.Faults = slices.Concat(inputs.Warnings, r.warnings), finding.Split(errors.Join(r.err, a.choice.Err))
+	inputs.Warnings = slices.Concat(inputs.Warnings, r.warnings)
+	inputs.Faults = finding.Split(errors.Join(r.err, a.choice.Err))
 
 	own := ownFiles{Recipe: r, Bundle: a.contents()}
 	release := build.Release{

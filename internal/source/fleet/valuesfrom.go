@@ -52,7 +52,8 @@ func (a *assignment) withObjects(brought objects) build.Values {
 }
 
 // readObject reads an entry of helm.valuesFrom from another bundle, or else from the clusters file.
-// The bundle's own objects do not count: Fleet reads the values before it installs. Those of a Secret are added to secrets.
+// The bundle's own objects do not count: Fleet reads the values before it installs.
+// Those of a Secret are added to secrets.
 func (a *assignment) readObject(
 	entry fleetapi.ValuesObject, brought objects, secrets *[]string,
 ) (_ values.Layer, warnings []finding.Finding, _ error) {

@@ -24,7 +24,8 @@ type controllers struct {
 
 func controllersAmong(objects map[finding.ID][]source.Object) (found controllers) {
 	container := func(name string) *yaml.Node {
-		for _, deployment := range objects[finding.ID{Group: "apps", Kind: "Deployment", Namespace: "flux-system", Name: name}] {
+		id := finding.ID{Group: "apps", Kind: "Deployment", Namespace: bootstrapName, Name: name}
+		for _, deployment := range objects[id] {
 			for _, first := range tree.Items(deployment.Item.YNode(), "spec", "template", "spec", "containers") {
 				return first
 			}

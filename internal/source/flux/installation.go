@@ -51,7 +51,8 @@ func (s installation) Run(job *build.Job) (err error) {
 	var hooks []*yaml.RNode
 	job.Items = slices.DeleteFunc(job.Items, func(item *yaml.RNode) bool {
 		events := chart.HookEvents(item)
-		isTest := events != nil && !slices.ContainsFunc(events, func(event string) bool { return !strings.HasPrefix(event, "test") })
+		isTest := events != nil &&
+			!slices.ContainsFunc(events, func(event string) bool { return !strings.HasPrefix(event, "test") })
 		if events == nil || isTest && !s.RunsTests || !isTest && s.SkipsHooks {
 			return events != nil
 		}

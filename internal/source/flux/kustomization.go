@@ -31,7 +31,8 @@ func (c *cluster) followKustomization(n *node) {
 // adds metadata.
 func (c *cluster) describeKustomization(n *node, dir string, mounts []mount) {
 	k := n.object
-	n.Style, n.Namespace, n.builds = model.Kustomize, k.text("targetNamespace"), fmt.Sprint(k.text("sourceRef", "name"), "/", dir)
+	n.Style, n.Namespace = model.Kustomize, k.text("targetNamespace")
+	n.builds = fmt.Sprint(k.text("sourceRef", "name"), "/", dir)
 	n.Lifecycle, n.Options = kustomizationLifecycle(k), optionsOf(k, kustomizationOptions())
 
 	step := kustomizeStep{Mounts: mounts, Path: dir, Edits: c.editsOf(k)}

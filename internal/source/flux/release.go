@@ -33,10 +33,12 @@ func (c *cluster) followRelease(n *node) {
 	if r.isSet("install", "createNamespace") && r.get("targetNamespace") != nil {
 		c.imply(n, finding.ID{Kind: "Namespace", Name: n.Namespace})
 	}
-	why := whyOf(n, "chart.spec.sourceRef", "chart.spec.chart", "chart.spec.version", "chartRef", "releaseName", "targetNamespace")
+	why := whyOf(n, "chart.spec.sourceRef", "chart.spec.chart", "chart.spec.version",
+		"chartRef", "releaseName", "targetNamespace")
 	n.Explain = func(model.Cluster) model.Why { return why }
 
-	n.Inputs.Dir, n.Inputs.Steps = n.ID, []build.Step{step.inItsRepository(), build.HelmHooks{}, c.installationOf(r, n.Namespace)}
+	n.Inputs.Dir = n.ID
+	n.Inputs.Steps = []build.Step{step.inItsRepository(), build.HelmHooks{}, c.installationOf(r, n.Namespace)}
 	if err != nil {
 		n.Inputs.Steps = nil
 		n.fail(finding.Split(err)...)
@@ -80,7 +82,8 @@ func (c *cluster) chartOf(n *node) (step chartStep, err error) {
 	if digest := o.text("ref", "digest"); digest != "" {
 		address, version = address+"@"+digest, ""
 	}
-	step.Source, step.Location.Remote = o.at(o.get("url")), remotecache.NewReference("", address, strings.ReplaceAll(version, "_", "+"))
+	step.Source = o.at(o.get("url"))
+	step.Location.Remote = remotecache.NewReference("", address, strings.ReplaceAll(version, "_", "+"))
 	return step, nil
 }
 

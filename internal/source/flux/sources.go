@@ -45,7 +45,8 @@ func (c *cluster) sourceOf(n *node, referrer object, ref *yaml.Node) (found obje
 	n.lacksSource = id.Kind
 	fault := referrer.messagef(ref, "the cluster gets no %s, so Flux waits for it for ever", id)
 	fault.Target = id
-	return object{}, false, fault.Hinting(model.Qualified(id.Namespace, id.Name), finding.NamesOf(known)).WithCode(finding.MissingSource)
+	fault = fault.Hinting(model.Qualified(id.Namespace, id.Name), finding.NamesOf(known))
+	return object{}, false, fault.WithCode(finding.MissingSource)
 }
 
 func isRepository(id finding.ID) bool {

@@ -40,7 +40,8 @@ func detect(scan *source.Scan) []source.Guess {
 		guess.Notes = append(guess.Notes, view.Count(parts, "unused kustomization")+" inside others, or among bases, left out")
 	}
 	if guess.Unrestricted {
-		guess.Notes = append(guess.Notes, "some kustomizations name files outside their directory, so load-restrictor is lifted")
+		guess.Notes = append(guess.Notes,
+			"some kustomizations name files outside their directory, so load-restrictor is lifted")
 	}
 	return []source.Guess{guess}
 }

@@ -22,7 +22,9 @@ func (in *Inspection) RenderWarnings() []finding.Finding {
 // Faults returns those of the render, less the one which only says that there were warnings.
 func (in *Inspection) Faults() []finding.Finding {
 	verdict := finding.Split(in.Result.Record.Verdict())
-	return slices.DeleteFunc(finding.Split(in.Result.Err), func(f finding.Finding) bool { return slices.Contains(verdict, f) })
+	return slices.DeleteFunc(finding.Split(in.Result.Err), func(f finding.Finding) bool {
+		return slices.Contains(verdict, f)
+	})
 }
 
 // Real returns a finding at the file that git has, so that one line behind many symbolic links is one finding.

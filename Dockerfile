@@ -19,7 +19,7 @@ ARG VERSION=""
 LABEL org.opencontainers.image.title="Strata" \
       org.opencontainers.image.description="Render one set of Kubernetes manifests for many clusters, nodes and namespaces." \
       org.opencontainers.image.source="https://github.com/strata-krm/strata" \
-      org.opencontainers.image.documentation="https://github.com/strata-krm/strata/blob/main/docs/hosts.md" \
+      org.opencontainers.image.documentation="https://github.com/strata-krm/strata/blob/main/docs/guides/hosts.md" \
       org.opencontainers.image.licenses="Apache-2.0" \
       org.opencontainers.image.version="${VERSION}"
 USER 65534:65534

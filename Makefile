@@ -20,7 +20,7 @@ lint: ## needs golangci-lint
 	golangci-lint run ./...
 	cd e2e/fluxvalues && go mod tidy -diff && go vet . && golangci-lint run .
 
-e2e: image ## needs the programs in docs/development.md
+e2e: image ## needs the programs in docs/reference/development.md
 	STRATA_IMAGE=$(IMAGE) go test -tags e2e -count 1 -timeout 40m ./e2e
 
 bench: build ## needs kustomize, helm and flux

@@ -18,7 +18,7 @@ import (
 	"github.com/strata-krm/strata/internal/testkit"
 )
 
-// apiFile lists the promise of docs/compatibility.md, one feature to a line. Lines are only ever added.
+// apiFile lists the promise of docs/reference/compatibility.md, one feature to a line. Lines are only ever added.
 const apiFile = "testdata/api.txt"
 
 // documented returns the names that the manual and the examples show. The promise is these, the types that their

@@ -12,11 +12,11 @@ import (
 
 const module = "github.com/strata-krm/strata/"
 
-// layers holds the row of each package in the table of docs/architecture.md.
+// layers holds the row of each package in the table of docs/reference/architecture.md.
 type layers map[string]int
 
 func readLayers(t *testing.T) layers {
-	text, err := os.ReadFile("../../docs/architecture.md")
+	text, err := os.ReadFile("../../docs/reference/architecture.md")
 	if err != nil {
 		t.Fatal(err)
 	}

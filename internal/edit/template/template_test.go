@@ -148,7 +148,7 @@ func TestEveryAllowedFunctionExistsAndIsDocumented(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	page, err := os.ReadFile("../../../docs/templates.md")
+	page, err := os.ReadFile("../../../docs/guides/templates.md")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
-// The strata.krm/applied annotation is a stored format: docs/in-place.md describes it.
+// The strata.krm/applied annotation is a stored format: docs/guides/in-place.md describes it.
 
 // Entry is what one config did to an item in one stage. An item's entries are in the order in which they were made.
 type Entry struct {

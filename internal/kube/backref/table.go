@@ -3,7 +3,7 @@ package backref
 import "slices"
 
 // The built-in table is made of literals alone, so that the linker lays it out
-// and nothing is built at start-up. docs/references.md describes it to users.
+// and nothing is built at start-up. docs/reference/references.md describes it to users.
 
 const anyGroup = "*"
 

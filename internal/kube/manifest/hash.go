@@ -12,7 +12,7 @@ import (
 const accountAnnotation = "kubernetes.io/service-account.name"
 
 // ContentHash returns the hash in a generated name. Users' clusters hold these
-// names, so what it reads and how must never change: see docs/renames.md.
+// names, so what it reads and how must never change: see docs/guides/renames.md.
 func ContentHash(item *yaml.RNode) string {
 	content := tree.Map()
 	for key, value := range tree.Pairs(item.YNode()) {

@@ -13,7 +13,7 @@ func bundleCodes() []Rule {
 		Code: finding.BundlePlace, Severity: finding.Warning,
 		Doc: "A bundle's place does not have the effect that one would expect: it is hidden, lies behind a " +
 			"link, or lies in an ignored directory or in `overlays/`",
-		Remedy: "Move it, or use `doNotDeploy`. See [Fleet](fleet.md#where-strata-differs-from-fleet)",
+		Remedy: "Move it, or use `doNotDeploy`. See [Fleet](../guides/fleet.md#where-strata-differs-from-fleet)",
 	}, {
 		Code: finding.LinkedPath, Severity: finding.Warning,
 		Doc: "A GitRepo's path names a symbolic link to a bundle. Fleet 0.11 deploys that, and later releases load " +

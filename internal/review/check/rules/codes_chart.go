@@ -34,8 +34,8 @@ func chartCodes() []Rule {
 		Code: finding.MissingAPI, Severity: finding.Warning,
 		Doc: "A chart asks whether the cluster has an add-on's API, such as `monitoring.coreos.com/v1`, and no " +
 			"bundle brings it",
-		Remedy: "[say what the cluster has](charts.md#what-a-chart-sees-of-its-cluster) with `--api-versions` or " +
-			"the Cluster's annotation",
+		Remedy: "[say what the cluster has](../guides/charts.md#what-a-chart-sees-of-its-cluster) with " +
+			"`--api-versions` or the Cluster's annotation",
 	}, {
 		Code: finding.UnknownHook, Severity: finding.Warning,
 		Doc: "A resource is left out, as in Helm, since its `helm.sh/hook` is not one that Helm knows, such as " +

@@ -20,7 +20,7 @@ func overlayCodes() []Rule {
 	}, {
 		Code: finding.IdleOverlays, Severity: finding.Warning,
 		Doc:    "An `overlays/` holds resources, and nothing selects an overlay, so they are not deployed",
-		Remedy: "Select one, or use [`--kustomize`](kustomize.md) if they are kustomize's",
+		Remedy: "Select one, or use [`--kustomize`](../guides/kustomize.md) if they are kustomize's",
 	}, {
 		Code: finding.OverlayNoEffect, Severity: finding.Warning,
 		Varies: "mistake; a warning if `fleet.yaml` selects it",
@@ -35,7 +35,7 @@ func overlayCodes() []Rule {
 		Code: finding.ReplacedByName, Severity: finding.Warning,
 		Doc: "The host does not say which file an item came from, so an overlay's file replaces only the resources " +
 			"that it names",
-		Remedy: "[tell Strata the files](overlays.md#where-the-files-come-from)",
+		Remedy: "[tell Strata the files](../guides/overlays.md#where-the-files-come-from)",
 	}, {
 		Code: finding.MissesKustomization, Severity: finding.Warning,
 		Doc:    "A resource that a transformer adds misses the kustomization's prefix, namespace and labels",

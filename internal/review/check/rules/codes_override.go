@@ -32,7 +32,7 @@ func overrideCodes() []Rule {
 		Doc: "A node override takes a disk such as `/dev/sdb` out of a file, and a variable of the pod still names " +
 			"it",
 		Remedy: "Change the variable with a `patch`; see " +
-			"[ceph-osd](openstack-helm.md#ceph-osd-an-override-does-not-change-the-disk)",
+			"[ceph-osd](../guides/openstack-helm.md#ceph-osd-an-override-does-not-change-the-disk)",
 	}, {
 		Code: finding.CellTypeUnclear, Severity: finding.Warning,
 		Doc: "An inventory's cell such as `1450` or `true` goes into a setting that the file does not have yet, " +
@@ -46,7 +46,7 @@ func overrideCodes() []Rule {
 		Code: finding.DaemonSetPerRow, Severity: finding.Warning,
 		Doc: "At least 20 rows of an inventory, and half of all, get a DaemonSet each, so a new image restarts " +
 			"them at once",
-		Remedy: "Put the value into a file that [can differ by node](inventories.md#what-comes-out), " +
+		Remedy: "Put the value into a file that [can differ by node](../guides/inventories.md#what-comes-out), " +
 			"or use `OnDelete` and accept this",
 	}, {
 		Code: finding.OverrideUnreachable, Severity: finding.Warning,

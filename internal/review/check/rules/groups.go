@@ -2,7 +2,7 @@ package rules
 
 import "slices"
 
-// Groups lists every rule, as docs/findings.md does.
+// Groups lists every rule, as docs/reference/findings.md does.
 func Groups() []Group {
 	return []Group{
 		{"The API server's verdict", slices.Concat([]Rule{invalidField()}, serverCodes(), unrenderedCodes())},

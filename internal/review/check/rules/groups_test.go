@@ -13,7 +13,7 @@ import (
 )
 
 func TestThePageIsWrittenFromTheRegistry(t *testing.T) {
-	const page, endOfIntroduction = "../../../../docs/findings.md", " -->\n"
+	const page, endOfIntroduction = "../../../../docs/reference/findings.md", " -->\n"
 	text, err := os.ReadFile(page)
 	if err != nil {
 		t.Fatal(err)

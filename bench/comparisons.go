@@ -16,6 +16,7 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/krm/host"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
@@ -118,7 +119,7 @@ func dataIn(text []byte) map[filters.ID]string {
 			len(annotations.Content) == 0 {
 			tree.Delete(tree.Get(document, "metadata"), "annotations") // kyaml drops it
 		}
-		data[filters.IDOf(item)] = tree.JSON(document)
+		data[manifest.IDOf(item)] = tree.JSON(document)
 	}
 	return data
 }

@@ -11,7 +11,7 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/krm/host"
 	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/testkit"
 	"github.com/strata-krm/strata/internal/testkit/controlplane"
@@ -69,7 +69,7 @@ func resourcesIn(t *testing.T, text string) []*yaml.RNode {
 			items = append(items, yaml.NewRNode(item))
 		}
 	}
-	return slices.DeleteFunc(items, func(item *yaml.RNode) bool { return !filters.IsResource(item) })
+	return slices.DeleteFunc(items, func(item *yaml.RNode) bool { return !host.IsResource(item) })
 }
 
 func readFile(t *testing.T, path string) string {

@@ -14,7 +14,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/testkit"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
@@ -100,7 +100,7 @@ func resourcesAsData(t *testing.T, text string) string {
 				tree.Delete(metadata, "labels")
 			}
 		}
-		resources = append(resources, filters.IDOf(item).String()+" "+tree.JSON(tree.FromValue(tree.Value(item.YNode()))))
+		resources = append(resources, manifest.IDOf(item).String()+" "+tree.JSON(tree.FromValue(tree.Value(item.YNode()))))
 	}
 	slices.Sort(resources)
 	return strings.Join(resources, "\n")

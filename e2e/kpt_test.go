@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/testkit"
 	"github.com/strata-krm/strata/internal/testkit/controlplane"
 	"github.com/strata-krm/strata/internal/testkit/inplace"
@@ -69,7 +69,7 @@ func deployed(t *testing.T, dir string) string {
 	t.Helper()
 	var ids []string
 	for _, item := range resourcesIn(t, run(t, dir, "", "kpt", "fn", "source")) {
-		ids = append(ids, filters.IDOf(item).String())
+		ids = append(ids, manifest.IDOf(item).String())
 	}
 	slices.Sort(ids)
 	return strings.Join(ids, " ")

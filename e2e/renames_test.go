@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/kube/backref"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/testkit"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
@@ -142,7 +142,7 @@ func namesAndReferences(t *testing.T, output string) string {
 	}
 	var lines []string
 	for _, item := range testkit.Items(t, output) {
-		id := filters.IDOf(item)
+		id := manifest.IDOf(item)
 		line := id.String()
 		if was := tree.Text(item.YNode(), "data", "was"); was != "" {
 			line += " was " + was

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/testkit"
 )
 
@@ -72,7 +73,7 @@ func TestAcceptanceByTargetAndField(t *testing.T) {
 func TestRefusalCannotBeAccepted(t *testing.T) {
 	var record filters.Record
 	record.Accept(filters.Acceptance{Code: "*"})
-	refusal := filters.Messages(record.Mistake(filters.Message{Text: "text", Code: "missing-overlay"}))
+	refusal := finding.Split(record.Mistake(filters.Message{Text: "text", Code: "missing-overlay"}))
 	if len(refusal) != 1 || record.Accepts(refusal[0]) {
 		t.Errorf("got %v, want one refusal with no code", refusal)
 	}

@@ -1,10 +1,7 @@
 package filters
 
 import (
-	"sigs.k8s.io/kustomize/kyaml/yaml"
-
 	"github.com/strata-krm/strata/internal/finding"
-	"github.com/strata-krm/strata/internal/kube/manifest"
 )
 
 type (
@@ -16,12 +13,3 @@ type (
 	// ID identifies a resource by its Group, Kind, Namespace and Name, whatever its API version.
 	ID = finding.ID
 )
-
-// IDOf returns the identity that item has now.
-func IDOf(item *yaml.RNode) ID {
-	group, _ := manifest.GroupVersion(item)
-	return ID{Group: group, Kind: manifest.Kind(item), Namespace: manifest.Namespace(item), Name: manifest.Name(item)}
-}
-
-// Messages splits an error of a filter into its independent faults.
-func Messages(err error) []Message { return finding.Split(err) }

@@ -52,7 +52,7 @@ func (r *Record) Origin(item *yaml.RNode) Origin {
 
 // Messagef returns a message about a field of item. The field may be empty.
 func (r *Record) Messagef(item *yaml.RNode, field, format string, args ...any) Message {
-	return r.Origin(item).Source.Messagef(IDOf(item), field, format, args...)
+	return r.Origin(item).Source.Messagef(manifest.IDOf(item), field, format, args...)
 }
 
 // Locate places each fault in err that has no place yet in item. It returns nil for nil.
@@ -60,7 +60,7 @@ func (r *Record) Locate(item *yaml.RNode, err error) error {
 	if err == nil {
 		return nil
 	}
-	return r.Origin(item).Source.Locate(IDOf(item), err)
+	return r.Origin(item).Source.Locate(manifest.IDOf(item), err)
 }
 
 // Admit makes items safe to work on: it expands their aliases, and refuses
@@ -84,18 +84,12 @@ func (r *Record) Admit(items []*yaml.RNode) error {
 			}
 			if err == nil {
 				r.admitted[item] = true
-				r.WarnOfSyntax(r.Origin(item).Source, IDOf(item), item.YNode())
+				r.WarnOfSyntax(r.Origin(item).Source, manifest.IDOf(item), item.YNode())
 			}
 			faults = append(faults, r.Locate(item, err))
 		}
 	}
 	return errors.Join(faults...)
-}
-
-// IsResource reports whether item is bound for a cluster. Filters leave other
-// items alone: those marked local-config, and documents with no kind.
-func IsResource(item *yaml.RNode) bool {
-	return manifest.Kind(item) != "" && manifest.APIVersion(item) != "" && !host.IsLocalConfig(item)
 }
 
 // Adopt returns copies of the items of another run, and adds that run's record

@@ -5,6 +5,8 @@ import (
 	"errors"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/strata-krm/strata/internal/finding"
 )
 
 // SetPlace records that a node of a config is written in another file than the config: in an overlay's patch.
@@ -34,7 +36,7 @@ func (r *Record) Place(config Source, n *yaml.Node) Source {
 // LocateIn is Source.Locate for faults in the config at config, some of whose nodes may be written in patches.
 func (r *Record) LocateIn(config Source, resource ID, err error) error {
 	var located []error
-	for _, fault := range Messages(err) {
+	for _, fault := range finding.Split(err) {
 		if !fault.IsPlaced() {
 			fault.Source, fault.Node = r.Place(config.At(fault.Source.Line), fault.Node), nil
 		}

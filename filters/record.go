@@ -5,7 +5,7 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/strata-krm/strata/internal/yaml/tree"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 )
 
 // Record is what the filters of one run did, in order. Results, explanations
@@ -107,20 +107,9 @@ type Field struct {
 	Via string
 }
 
-// FieldsBetween compares two versions of a resource. The result shares no node with them.
-func FieldsBetween(before, after *yaml.Node) []Field {
-	var fields []Field
-	for _, difference := range tree.Diff(before, after) {
-		fields = append(fields, Field{
-			Path: string(difference.Path), Old: tree.Clone(difference.Old), New: tree.Clone(difference.New),
-		})
-	}
-	return fields
-}
-
 // Add records a change, with the identity that its item has now.
 func (r *Record) Add(change Change) {
-	change.Resource = IDOf(change.Item)
+	change.Resource = manifest.IDOf(change.Item)
 	r.Changes = append(r.Changes, change)
 }
 

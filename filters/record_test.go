@@ -7,6 +7,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/testkit"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
@@ -24,8 +25,8 @@ b.yaml:1: Node/a: placed already`)
 func TestAdmitTakesItemsThatKyamlParsed(t *testing.T) {
 	var record filters.Record
 	aliased := yaml.MustParse("metadata: {labels: {a: &n web}, name: *n}")
-	if err := record.Admit([]*yaml.RNode{aliased}); err != nil || filters.IDOf(aliased).Name != "web" {
-		t.Fatalf("got %v and %v, want the name web", err, filters.IDOf(aliased))
+	if err := record.Admit([]*yaml.RNode{aliased}); err != nil || manifest.IDOf(aliased).Name != "web" {
+		t.Fatalf("got %v and %v, want the name web", err, manifest.IDOf(aliased))
 	}
 	twice := yaml.MustParse("kind: Pod\nmetadata: {annotations: {config.kubernetes.io/path: a.yaml}}\nkind: Node")
 	testkit.Refused(t, record.Admit([]*yaml.RNode{twice, nil}), `a.yaml:3: Pod: the key "kind" is given twice`, "an item is empty")

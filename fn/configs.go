@@ -58,7 +58,7 @@ func (j *job) findConfigs(items []*yaml.RNode) []*config {
 }
 
 func isSameConfig(a, b *yaml.RNode) bool {
-	return filters.IDOf(a) == filters.IDOf(b) && tree.Equal(tree.Get(a.YNode(), "spec"), tree.Get(b.YNode(), "spec"))
+	return manifest.IDOf(a) == manifest.IDOf(b) && tree.Equal(tree.Get(a.YNode(), "spec"), tree.Get(b.YNode(), "spec"))
 }
 
 // load reads configs and adds them to the run's, which are in the order in which they act: deepest

@@ -13,6 +13,7 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/fn"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/testkit"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 	"github.com/strata-krm/strata/internal/yaml/yamlio"
@@ -137,7 +138,7 @@ func TestANestedBundleInheritsNothing(t *testing.T) {
 	if err != nil || len(items) != 2 {
 		t.Fatal(err, items)
 	}
-	testkit.Same(t, filters.IDOf(items[0]).String()+" "+filters.IDOf(items[1]).String(), "Pod/outer/a Pod/a")
+	testkit.Same(t, manifest.IDOf(items[0]).String()+" "+manifest.IDOf(items[1]).String(), "Pod/outer/a Pod/a")
 }
 
 // On any input the function answers with a ResourceList, and takes its own answer for finished.

@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/krm/host"
 	"github.com/strata-krm/strata/internal/krm/selection"
 	"github.com/strata-krm/strata/scope"
 )
@@ -28,7 +29,7 @@ func (j *job) inventoryReader(c *config, items []*yaml.RNode) func(string) ([]by
 		}
 		sent := filters.Files{Dir: ".", Read: func(name string) ([]byte, filters.Source, error) {
 			return selection.TextOf(slices.DeleteFunc(slices.Clone(items), func(item *yaml.RNode) bool {
-				return j.Record.Origin(item).Path != name || filters.IsResource(item)
+				return j.Record.Origin(item).Path != name || host.IsResource(item)
 			}), j.Record)
 		}}
 		for _, candidate := range append(replacementsOf(name, j.Record.Files), name) {

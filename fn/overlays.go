@@ -81,7 +81,7 @@ func (j *job) addOverlayFiles(choice selection.Choice, files map[string]overlay.
 	own := j.overlayFiles[choice.Bundle]
 	maps.Copy(files, own)
 	for _, name := range slices.Sorted(maps.Keys(own)) {
-		if at := slices.IndexFunc(own[name].Documents, filters.IsResource); at >= 0 {
+		if at := slices.IndexFunc(own[name].Documents, host.IsResource); at >= 0 {
 			choice.WarnIfIdle(j.Record, own[name].Documents[at])
 			return
 		}

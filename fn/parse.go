@@ -30,11 +30,11 @@ func ParseConfig(item *yaml.RNode, record *filters.Record) (Config, error) {
 	var parsed Config
 	source := record.Origin(item).Source
 	if err := structs.Decode(item.YNode(), "", &parsed); err != nil {
-		return Config{}, record.LocateIn(source, filters.IDOf(item), err)
+		return Config{}, record.LocateIn(source, manifest.IDOf(item), err)
 	}
 	c := config{item: item, spec: parsed.Spec, source: source}
 	err := errors.Join(
-		record.LocateIn(source, filters.IDOf(item), checkSpec(parsed.Spec, tree.Get(item.YNode(), "spec"))),
+		record.LocateIn(source, manifest.IDOf(item), checkSpec(parsed.Spec, tree.Get(item.YNode(), "spec"))),
 		c.conf(record).Validate(),
 		c.nodeOverrides(record).Validate(),
 		c.renames(record).Validate(),

@@ -9,6 +9,7 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/krm/host"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/sys/parallel"
 	"github.com/strata-krm/strata/scope"
 )
@@ -74,7 +75,7 @@ func (j *job) placeItems(items []*yaml.RNode) ([]*yaml.RNode, error) {
 	for _, item := range items {
 		if file := j.Record.Origin(item).Path; host.Path(item) != "" {
 			nextIndex[file] = max(nextIndex[file], host.Index(item)+1)
-		} else if filters.IsResource(item) || j.inputs[item] {
+		} else if host.IsResource(item) || j.inputs[item] {
 			withoutPath = append(withoutPath, item)
 		}
 	}
@@ -92,7 +93,7 @@ func (j *job) placeItems(items []*yaml.RNode) ([]*yaml.RNode, error) {
 			if !reached {
 				continue
 			}
-			id := filters.IDOf(item)
+			id := manifest.IDOf(item)
 			origin.Path = within.DefaultPath(id.Namespace, id.Kind, id.Name)
 			j.Record.SetOrigin(item, origin)
 		}

@@ -7,6 +7,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/krm/host"
 	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/yaml/structs"
@@ -39,7 +40,7 @@ type resourceRef struct {
 
 // resultsOf returns the results for list: the faults in err, then the warnings and the notes.
 func resultsOf(list resourceList, err error, record *filters.Record) *yaml.Node {
-	results, faults := tree.List(), filters.Messages(err)
+	results, faults := tree.List(), finding.Split(err)
 	messages := slices.Concat(faults, record.Warnings, record.Notes)
 	if len(messages) == 0 {
 		return results
@@ -79,7 +80,7 @@ func apiVersions(list resourceList, record *filters.Record) map[filters.ID]strin
 	}
 	for _, item := range items {
 		if item != nil {
-			id := filters.IDOf(item)
+			id := manifest.IDOf(item)
 			versions[id] = manifest.APIVersion(item)
 			versions[filters.ID{Group: id.Group, Kind: id.Kind}] = versions[id]
 		}

@@ -39,8 +39,7 @@ func promisedMethods() []string {
 // betweenStages returns the other exported names, which only Strata's own packages need.
 func betweenStages() []string {
 	return strings.Fields(`fn.ParseConfig filters/managed.Parse filters/managed.Sequence filters/rename.Sequence
-		filters/nodeoverride.InTurn filters/nodeoverride.ConfInTurn
-		filters.IDOf filters.IsResource filters.Messages filters.FieldsBetween`)
+		filters/nodeoverride.InTurn filters/nodeoverride.ConfInTurn`)
 }
 
 func TestThePromisedAPIIsKept(t *testing.T) {

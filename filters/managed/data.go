@@ -96,7 +96,7 @@ func (p *pass) find(data Data, at filters.Message) (*yaml.RNode, error) {
 		return nil, fmt.Errorf("%s %s", id, absent)
 	}
 	for _, item := range namesakes {
-		if other := filters.IDOf(item); other.Namespace == id.Namespace || other.Namespace == "" || id.Namespace == "" {
+		if other := manifest.IDOf(item); other.Namespace == id.Namespace || other.Namespace == "" || id.Namespace == "" {
 			at.Text = fmt.Sprintf(
 				"%s %s, so the template sees an empty map; check ref.group and ref.namespace if you mean %s", id,
 				absent, p.describe(item))
@@ -114,7 +114,7 @@ func (p *pass) nearest(current, previous []*yaml.RNode) []*yaml.RNode {
 	if len(found) == 0 {
 		found = previous
 	}
-	for _, preferred := range []func(*yaml.RNode) bool{p.inScope, filters.IsResource} {
+	for _, preferred := range []func(*yaml.RNode) bool{p.inScope, host.IsResource} {
 		if slices.ContainsFunc(found, preferred) {
 			found = slices.DeleteFunc(slices.Clone(found), func(item *yaml.RNode) bool { return !preferred(item) })
 		}

@@ -100,7 +100,7 @@ func newPass(record *filters.Record, items []*yaml.RNode) *pass {
 }
 
 func (p *pass) index(item *yaml.RNode) {
-	id := p.canonical(filters.IDOf(item))
+	id := p.canonical(manifest.IDOf(item))
 	p.current[id] = append(p.current[id], item)
 	name := filters.ID{Kind: id.Kind, Name: id.Name}
 	p.named[name] = append(p.named[name], item)
@@ -115,7 +115,7 @@ func (p *pass) index(item *yaml.RNode) {
 	if manifest.IsCRD(item) {
 		p.definitions = append(p.definitions, item)
 	}
-	if isNamespace(item) && filters.IsResource(item) {
+	if isNamespace(item) && host.IsResource(item) {
 		p.namespaces = append(p.namespaces, item)
 	}
 }
@@ -132,9 +132,9 @@ func (p *pass) inScope(item *yaml.RNode) bool { return p.Scope.Contains(p.Record
 
 func (p *pass) describe(item *yaml.RNode) string {
 	if source := p.Record.Origin(item).Source.String(); source != "" {
-		return fmt.Sprintf("%s (%s)", filters.IDOf(item), source)
+		return fmt.Sprintf("%s (%s)", manifest.IDOf(item), source)
 	}
-	return filters.IDOf(item).String()
+	return manifest.IDOf(item).String()
 }
 
 func (p *pass) outOfScope(item *yaml.RNode) string {

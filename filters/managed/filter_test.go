@@ -14,6 +14,7 @@ import (
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/filters/managed"
 	"github.com/strata-krm/strata/internal/krm/host"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/testkit"
 	"github.com/strata-krm/strata/scope"
 )
@@ -130,7 +131,7 @@ func TestLookupSuppliesOnlyWhatTheInputLacks(t *testing.T) {
 	}
 	var got []string
 	for _, item := range items {
-		got = append(got, filters.IDOf(item).String()+" "+item.GetDataMap()["from"])
+		got = append(got, manifest.IDOf(item).String()+" "+item.GetDataMap()["from"])
 	}
 	testkit.Same(t, strings.Join(got, "\n"),
 		"Namespace/two \nConfigMap/src/a input\nConfigMap/one/copy cluster input cluster\nConfigMap/two/copy input input cluster")

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/krm/host"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
@@ -31,7 +32,7 @@ func (r Resource) literalSource() filters.Source { return cmp.Or(r.literalAt, r.
 // inTemplate places faults whose lines are the template's. The namespace is empty before rendering.
 func (r Resource) inTemplate(namespace string, err error) error {
 	var placed []error
-	for _, fault := range filters.Messages(err) {
+	for _, fault := range finding.Split(err) {
 		where := ""
 		if namespace != "" {
 			where = "for namespace " + namespace + ": "

@@ -135,7 +135,7 @@ func Parse(item *yaml.RNode, record *filters.Record) (Resource, error) {
 		Status     *yaml.Node `json:"status"`
 	}
 	if err := structs.Decode(item.YNode(), "", &document); err != nil {
-		return Resource{}, record.LocateIn(record.Origin(item).Source, filters.IDOf(item), err)
+		return Resource{}, record.LocateIn(record.Origin(item).Source, manifest.IDOf(item), err)
 	}
 	resource := Resource{Name: manifest.Name(item), Spec: document.Spec, Origin: record.Origin(item)}
 	if literal := tree.Get(item.YNode(), "spec", "template", "literal"); literal != nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/history"
 	"github.com/strata-krm/strata/internal/krm/host"
 	"github.com/strata-krm/strata/internal/kube/apis"
 	"github.com/strata-krm/strata/internal/kube/kinds"
@@ -28,7 +29,7 @@ func (p *pass) placeAll(resource Resource, namespace string, results []*yaml.RNo
 }
 
 func (p *pass) isNewDefinition(result *yaml.RNode) bool {
-	return manifest.IsCRD(result) && p.current[p.canonical(filters.IDOf(result))] == nil
+	return manifest.IsCRD(result) && p.current[p.canonical(manifest.IDOf(result))] == nil
 }
 
 // checkResult refuses what the operator could not create.
@@ -42,7 +43,7 @@ func (p *pass) checkResult(result *yaml.RNode, id filters.ID) error {
 			"or annotate it %s: \"false\" to leave it for the operator", host.RenderAnnotation)
 	case id.Name == "":
 		return tree.Errorf(nil, "metadata.name", "is missing; a result needs a name of its own")
-	case unknown != "" && filters.IsResource(result):
+	case unknown != "" && host.IsResource(result):
 		return tree.Errorf(nil, "kind", "%s", unknown)
 	case id.Namespace == "" && !p.scopes.ClusterScoped(id.Group, id.Kind):
 		return tree.Errorf(nil, "metadata.namespace", "is missing; write `namespace: {{ .Namespace.Name }}`, "+
@@ -53,7 +54,7 @@ func (p *pass) checkResult(result *yaml.RNode, id filters.ID) error {
 }
 
 func (p *pass) place(resource Resource, by maker, result *yaml.RNode) error {
-	at, id := filters.Source{Line: result.YNode().Line}, p.canonical(filters.IDOf(result))
+	at, id := filters.Source{Line: result.YNode().Line}, p.canonical(manifest.IDOf(result))
 	if err := p.checkResult(result, id); err != nil {
 		return at.Locate(id, err)
 	}
@@ -63,15 +64,15 @@ func (p *pass) place(resource Resource, by maker, result *yaml.RNode) error {
 	}
 
 	existing := slices.DeleteFunc(slices.Clone(p.current[id]), func(item *yaml.RNode) bool {
-		return filters.IsResource(item) != filters.IsResource(result)
+		return host.IsResource(item) != host.IsResource(result)
 	})
 	if len(existing) == 0 {
 		for _, item := range p.previous[id] {
-			if filters.IDOf(item).Namespace == id.Namespace {
+			if manifest.IDOf(item).Namespace == id.Namespace {
 				p.Record.Warn(change.Source.Messagef(id, "",
 					"is added beside %s, which had this name before kustomize renamed it; "+
 						"results miss that kustomization's prefix and suffix",
-					filters.IDOf(item)).WithCode(finding.MissesKustomization))
+					manifest.IDOf(item)).WithCode(finding.MissesKustomization))
 			}
 		}
 		change.Action, change.Item = filters.Added, result
@@ -88,7 +89,7 @@ func (p *pass) place(resource Resource, by maker, result *yaml.RNode) error {
 		case made && len(differences) > 0:
 			return at.Messagef(id, string(differences[0].Path),
 				"differs from what %s rendered under the same name", earlier)
-		case made, resource.Spec.AvoidResourceUpdate, !filters.IsResource(item):
+		case made, resource.Spec.AvoidResourceUpdate, !host.IsResource(item):
 		case p.inScope(item):
 			p.replace(item, result, change)
 			p.madeBy[item] = by
@@ -110,7 +111,7 @@ func (p *pass) replace(item, result *yaml.RNode, change filters.Change) {
 			host.SetAnnotation(replacement, host.UpstreamIdentifier, upstream)
 		}
 		host.Overwrite(item, replacement)
-		change.Fields = filters.FieldsBetween(change.From.YNode(), item.YNode())
+		change.Fields = history.FieldsBetween(change.From.YNode(), item.YNode())
 	}
 	change.Written = []*yaml.Node{result.YNode()}
 	p.Record.Add(change)

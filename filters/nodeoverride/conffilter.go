@@ -12,6 +12,7 @@ import (
 	"github.com/strata-krm/strata/internal/edit/conffile"
 	"github.com/strata-krm/strata/internal/krm/host"
 	"github.com/strata-krm/strata/internal/kube/backref"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/yaml/structs"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 	"github.com/strata-krm/strata/scope"
@@ -65,8 +66,8 @@ func ConfInTurn(items []*yaml.RNode, list []ConfFilter, after func(int, []filter
 	}
 	stores, respelled := newResources(list[0].Installation), slices.ContainsFunc(items, host.FromKustomizeBuild)
 	for _, item := range items {
-		id := filters.IDOf(item)
-		if id.Group == "" && (id.Kind == "ConfigMap" || id.Kind == "Secret") && filters.IsResource(item) {
+		id := manifest.IDOf(item)
+		if id.Group == "" && (id.Kind == "ConfigMap" || id.Kind == "Secret") && host.IsResource(item) {
 			stores.add(item, record.Origin(item).Path, id.Kind+"/")
 		}
 	}
@@ -103,7 +104,7 @@ func (c confRun) run() error {
 		}
 	}
 	for _, item := range distinct(items) {
-		faults = append(faults, c.record.LocateIn(c.source, filters.IDOf(item), c.change(item, requests[item])))
+		faults = append(faults, c.record.LocateIn(c.source, manifest.IDOf(item), c.change(item, requests[item])))
 	}
 	return errors.Join(faults...)
 }
@@ -163,7 +164,7 @@ func (c confRun) noteStanding(item *yaml.RNode, requests []request, pending *yam
 		if isPending[r.name.Value] == nil {
 			c.record.Standing = append(c.record.Standing, filters.Change{
 				Stage: filters.Conf, Layer: string(confPath), Action: filters.Changed,
-				Source: c.record.Place(c.source, r.name), Item: item, Resource: filters.IDOf(item),
+				Source: c.record.Place(c.source, r.name), Item: item, Resource: manifest.IDOf(item),
 			})
 		}
 	}

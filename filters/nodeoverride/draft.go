@@ -8,7 +8,6 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/edit/conffile"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/yaml/tree"
@@ -55,7 +54,7 @@ func (f *family) onTopOf(earlier []*rule, err error) error {
 		return err
 	}
 	var faults []error
-	for _, fault := range filters.Messages(f.inConfig(err)) {
+	for _, fault := range finding.Split(f.inConfig(err)) {
 		fault.Text = "on top of " + joinNames(earlier, ", ") + ": " + fault.Text
 		faults = append(faults, fault)
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/edit/conffile"
 	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/history"
 	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
@@ -80,7 +81,7 @@ func (c config) report(about *yaml.RNode, found finding.Finding) error {
 		return nil
 	}
 	source := c.record.Place(c.source, found.Node)
-	return c.record.Refuse(source.Messagef(filters.IDOf(about), found.Field, "%s", found.Text).WithCode(found.Code))
+	return c.record.Refuse(source.Messagef(manifest.IDOf(about), found.Field, "%s", found.Text).WithCode(found.Code))
 }
 
 func (c *content) readAs(f *file, names []string) *conffile.File {
@@ -130,7 +131,7 @@ func (c config) write(item *yaml.RNode, edits []edit) (sources, error) {
 
 // checkSize blames the last of some edits if they have made a store larger than the API server takes.
 func checkSize(item *yaml.RNode, edits []edit) error {
-	if faults := filters.Messages(manifest.CheckDataSize(item)); len(faults) > 0 {
+	if faults := finding.Split(manifest.CheckDataSize(item)); len(faults) > 0 {
 		return edits[len(edits)-1].request.errorf("%s", faults[0].Text)
 	}
 	return nil
@@ -161,7 +162,7 @@ type sources map[tree.Path]filters.Source
 // fieldsBetween compares two versions of a resource, and gives each field the
 // place that set it or the nearest one around it. The others have no line.
 func (s sources) fieldsBetween(before, after *yaml.Node) []filters.Field {
-	fields := filters.FieldsBetween(before, after)
+	fields := history.FieldsBetween(before, after)
 	for i, field := range fields {
 		for path := field.Path; path != ""; path = path[:max(strings.LastIndexAny(path, ".["), 0)] {
 			if source, found := s[tree.Path(path)]; found {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/history"
 	"github.com/strata-krm/strata/internal/krm/host"
 	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/yaml/tree"
@@ -94,7 +95,7 @@ func (r *run) split(base *yaml.RNode, key string) error {
 
 // inConfig places faults in the config, and says which DaemonSet they are about.
 func (f *family) inConfig(err error) error {
-	return f.record.LocateIn(f.source, filters.IDOf(f.base), err)
+	return f.record.LocateIn(f.source, manifest.IDOf(f.base), err)
 }
 
 func (f *family) addVariants(others *group, groups []*group) error {
@@ -116,7 +117,7 @@ func (f *family) addVariants(others *group, groups []*group) error {
 // recordVariants records the change of the default, which was before, and all variants in falling precedence.
 func (f *family) recordVariants(before *yaml.Node, hostGroups []*group, shared []filters.Variant, rest []*group) {
 	labelGroups, others := rest[:len(rest)-1], rest[len(rest)-1]
-	if fields := filters.FieldsBetween(before, f.base.YNode()); len(fields) > 0 {
+	if fields := history.FieldsBetween(before, f.base.YNode()); len(fields) > 0 {
 		f.record.Add(filters.Change{
 			Stage: filters.NodeOverride, Layer: defaultLayer, Action: filters.Changed,
 			Source: f.placeOf(f.whole), Item: f.base, Fields: fields,

@@ -51,8 +51,8 @@ func newInput(items []*yaml.RNode, installation backref.Installation, record *fi
 		if host.IsConfigMap(item) {
 			in.configMaps.add(item, record.Origin(item).Path, "ConfigMap/")
 		}
-		if filters.IsResource(item) {
-			id := filters.IDOf(item)
+		if host.IsResource(item) {
+			id := manifest.IDOf(item)
 			in.taken[id] = append(in.taken[id], item)
 			in.indexDaemonSet(item)
 			if id.Group == rbacGroup {
@@ -112,7 +112,7 @@ func (r *run) usersOf(store *yaml.RNode) []filters.ID {
 	if r.users[rules] == nil {
 		found := users{}
 		for _, base := range r.bases {
-			id := filters.IDOf(base)
+			id := manifest.IDOf(base)
 			for _, reference := range r.storeReferences(base) {
 				for _, target := range r.index.Resolve(base, reference) {
 					if known := found[target]; len(known) < 2 && !slices.Contains(known, id) {

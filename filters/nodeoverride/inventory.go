@@ -14,6 +14,7 @@ import (
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/edit/inventory"
 	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/yaml/structs"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
@@ -101,7 +102,7 @@ func (f *family) readRows(key string, labels map[string]*rule, hosts []*rule) ([
 	entry, _ := inventory.ParseEntry(written, each.path) // Validate has accepted it
 	table, err := inventory.Read(from, text, entry.Columns())
 	if err != nil {
-		return nil, source.Locate(filters.IDOf(f.base), err)
+		return nil, source.Locate(manifest.IDOf(f.base), err)
 	}
 	byNodeName := map[string]bool{}
 	for _, host := range hosts {
@@ -144,7 +145,7 @@ func ruleOfRow(cells inventory.Row, entry *inventory.Entry, each *rule, labels m
 // atRow moves faults to the line of a row. Their fields still tell the place in the config.
 func (f *family) atRow(source filters.Source, err error) error {
 	var faults []error
-	for _, fault := range filters.Messages(f.inConfig(err)) {
+	for _, fault := range finding.Split(f.inConfig(err)) {
 		fault.Source = source
 		faults = append(faults, fault)
 	}

@@ -109,7 +109,7 @@ func TestALargeGroupIsSplitAndEachObjectFitsAnAnnotation(t *testing.T) {
 	items, record := mustRun(t, each(`conf: {a: "{{ .Host.x }}"}`), tableOf(rows, text), daemonSet("agent")+configMap)
 	for _, item := range items {
 		if spelled, _ := json.Marshal(tree.Value(item.YNode())); len(spelled) > 256<<10 {
-			t.Errorf("%s has %d bytes", filters.IDOf(item), len(spelled))
+			t.Errorf("%s has %d bytes", manifest.IDOf(item), len(spelled))
 		}
 	}
 	if shared := sharedIn(record); len(shared) != 2 || !strings.HasPrefix(shared[1], "agent-inventory-2 ") {

@@ -127,12 +127,12 @@ func (f Filter) run(in *input) error {
 func (r *run) add(copied, original *yaml.RNode, name string, cause *rule) error {
 	if len(name) > validation.DNS1123SubdomainMaxLength {
 		return cause.errorf(cause.path, "the name of the copy of %s would have more than %d characters; shorten it",
-			filters.IDOf(original), validation.DNS1123SubdomainMaxLength)
+			manifest.IDOf(original), validation.DNS1123SubdomainMaxLength)
 	}
 	tree.SetText(tree.Get(copied.YNode(), "metadata", "name"), name)
-	id := filters.IDOf(copied)
+	id := manifest.IDOf(copied)
 	// Where the original has a twin, directories hold alternatives, such as dev and prod, and may repeat names.
-	hasTwin := len(r.taken[filters.IDOf(original)]) > 1
+	hasTwin := len(r.taken[manifest.IDOf(original)]) > 1
 	for _, other := range r.taken[id] {
 		if r.inScope(other) || !hasTwin {
 			return cause.errorf(cause.path,

@@ -7,7 +7,6 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/krm/host"
 	"github.com/strata-krm/strata/internal/kube/backref"
@@ -47,12 +46,12 @@ func (d *draft) warnOfOriginal(store *yaml.RNode, copyName string) {
 			d.record.Warn(message)
 		}
 	}
-	cause := "names " + filters.IDOf(store).String() + ", but a variant of " + manifest.Name(d.base) +
+	cause := "names " + manifest.IDOf(store).String() + ", but a variant of " + manifest.Name(d.base) +
 		" has its changes in " + copyName
 	inText := "give the entry that name there, with args, env or a patch"
 	inRole := "if the pod reads it through the API, add that name, and have the pod ask for it"
 	if copyName == "" {
-		cause = "names " + filters.IDOf(store).String() + ", but the rows of " + manifest.Name(d.base) +
+		cause = "names " + manifest.IDOf(store).String() + ", but the rows of " + manifest.Name(d.base) +
 			" have their changes only in mounted files"
 		inText = "if the pod reads it through the API, use entries in hosts"
 		inRole = inText

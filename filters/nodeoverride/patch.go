@@ -134,7 +134,7 @@ func selectsOwnPods(daemonSet *yaml.Node) bool {
 // inPatch places the faults that the patch has below its field of the config.
 func (r *rule) inPatch(err error) error {
 	var faults []error
-	for _, fault := range filters.Messages(err) {
+	for _, fault := range finding.Split(err) {
 		line := cmp.Or(fault.Source.Line, r.patch.Line, r.line)
 		fault.Source = filters.Source{}
 		inConfig := tree.ErrorAt(line, r.path.Key("patch"), fault.Error())
@@ -157,7 +157,7 @@ func nodeAt(root *yaml.Node, line int) (found *yaml.Node) {
 // brokenByPatch blames the patch for faults of a variant that its base does not have.
 func (r *rule) brokenByPatch(err error) error {
 	var faults []error
-	for _, fault := range filters.Messages(err) {
+	for _, fault := range finding.Split(err) {
 		faults = append(faults, r.errorf(r.path.Key("patch"),
 			"after the patch, %s %s", cmp.Or(fault.Field, "the DaemonSet"), fault.Text))
 	}

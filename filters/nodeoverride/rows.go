@@ -97,14 +97,14 @@ func (f *family) draftRows(rows []*rule, labels map[string]*rule) ([]*member, er
 			}
 		}
 		if size > maxRowBytes {
-			return nil, r.row.source.Messagef(filters.IDOf(f.base), "",
+			return nil, r.row.source.Messagef(manifest.IDOf(f.base), "",
 				"the files of the rows are together past the limit of %s", yamlio.SpellSize(maxRowBytes))
 		}
 		members = append(members, f.memberOf(d, g.rules))
 	}
 	// A fault that every row has is the config's.
 	if same := finding.Join(faults...); len(members) == 0 && len(faults) > 1 &&
-		len(filters.Messages(same)) == len(filters.Messages(faults[0])) {
+		len(finding.Split(same)) == len(finding.Split(faults[0])) {
 		return nil, same
 	}
 	for i, r := range failed {

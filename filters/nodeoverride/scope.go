@@ -9,6 +9,8 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/scope"
 )
 
@@ -33,7 +35,7 @@ func (c config) preferInScope(items []*yaml.RNode) []*yaml.RNode {
 func (c config) describe(items ...*yaml.RNode) string {
 	names := make([]string, len(items))
 	for i, item := range items {
-		names[i] = filters.IDOf(item).String()
+		names[i] = manifest.IDOf(item).String()
 		if path := c.record.Origin(item).Path; path != "" {
 			names[i] += " in " + path
 		}
@@ -48,7 +50,7 @@ func (c config) outOfScope() string {
 
 // warn records a warning about a resource, at its place in the config.
 func (c config) warn(code string, about *yaml.RNode, warning error) {
-	for _, message := range filters.Messages(c.record.LocateIn(c.source, filters.IDOf(about), warning)) {
+	for _, message := range finding.Split(c.record.LocateIn(c.source, manifest.IDOf(about), warning)) {
 		c.record.Warn(message.WithCode(code))
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/krm/host"
 	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/yaml/tree"
@@ -183,7 +184,7 @@ func (s sharing) addShelf(shelf *shelf, id string) error {
 	if err := s.add(shelf.item, original, shelf.name, each); err != nil {
 		return err
 	}
-	if faults := filters.Messages(manifest.CheckDataSize(shelf.item)); len(faults) > 0 {
+	if faults := finding.Split(manifest.CheckDataSize(shelf.item)); len(faults) > 0 {
 		return each.errorAt("conf", "%s", faults[0].Text)
 	}
 	change := filters.Change{

@@ -157,7 +157,7 @@ func (d *draft) useCopies(v *filters.Variant, cause *rule) (string, error) {
 // Otherwise two could ask for the same id, so the base's name is in it too. That
 // depends on the input alone, so that no override ever renames another's copy.
 func (f *family) copyName(store *yaml.RNode, id string) string {
-	if slices.Equal(f.usersOf(store), []filters.ID{filters.IDOf(f.base)}) {
+	if slices.Equal(f.usersOf(store), []filters.ID{manifest.IDOf(f.base)}) {
 		return variant.CopyName(manifest.Name(store), "", id)
 	}
 	return variant.CopyName(manifest.Name(store), manifest.Name(f.base), id)

@@ -85,7 +85,7 @@ func newBundle(f Filter, items []*yaml.RNode) *bundle {
 	}
 	for _, item := range items {
 		origin := f.Record.Origin(item)
-		if !filters.IsResource(item) && !host.IsConfig(item) || !f.Scope.Contains(origin.Path) {
+		if !host.IsResource(item) && !host.IsConfig(item) || !f.Scope.Contains(origin.Path) {
 			continue
 		}
 		b.underKustomize = b.underKustomize || host.FromKustomizeBuild(item)
@@ -178,7 +178,7 @@ func checkSelection(at filters.Source, before, after *yaml.Node) error {
 	}
 	for _, field := range []string{"cluster", "targetCustomizations", "overlays", "files", "source"} {
 		if !tree.Equal(tree.Get(before, "spec", field), tree.Get(after, "spec", field)) {
-			return at.Messagef(filters.IDOf(config), "spec."+field,
+			return at.Messagef(manifest.IDOf(config), "spec."+field,
 				"an overlay cannot change the fields that select overlays")
 		}
 	}

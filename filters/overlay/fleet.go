@@ -7,6 +7,7 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
@@ -17,7 +18,7 @@ func (b *bundle) warnOfFleetsPatching(l layer, in *contents) {
 	}
 	if in != nil && len(in.items) > 1 {
 		b.warnOfFleet(l.source, "", "apply this patch to %s, the first document of %s, and drop %s",
-			filters.IDOf(in.items[0]), l.target, listOf(in.items[1:]))
+			manifest.IDOf(in.items[0]), l.target, listOf(in.items[1:]))
 	}
 }
 

@@ -6,7 +6,9 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/krm/host"
 	"github.com/strata-krm/strata/internal/kube/backref"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 )
 
 // renamed is a patch that changed a name.
@@ -28,11 +30,11 @@ func (b *bundle) followNames(items []*yaml.RNode) error {
 	}
 	taken := map[filters.ID]bool{}
 	for _, item := range items {
-		taken[filters.IDOf(item)] = taken[filters.IDOf(item)] || filters.IsResource(item)
+		taken[manifest.IDOf(item)] = taken[manifest.IDOf(item)] || host.IsResource(item)
 	}
 	var moves []backref.Move
 	for _, r := range b.renamed {
-		old := filters.IDOf(r.Item)
+		old := manifest.IDOf(r.Item)
 		if old.Name = r.oldName; !taken[old] && !b.gone(r.Item) {
 			moves = append(moves, backref.Move{
 				Item: r.Item, OldName: r.oldName, Stage: r.Stage, Layer: r.Layer, Source: r.Source,

@@ -9,6 +9,7 @@ import (
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/krm/host"
 	"github.com/strata-krm/strata/internal/kube/kinds"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
@@ -23,10 +24,10 @@ func (f Filter) writeNamespaces(items []*yaml.RNode) error {
 	scopes := kinds.ScopesOf(slices.Concat(f.Definitions, items))
 	var faults []error
 	for _, item := range items {
-		if !filters.IsResource(item) || host.IsConfig(item) || !f.Scope.Contains(f.Record.Origin(item).Path) {
+		if !host.IsResource(item) || host.IsConfig(item) || !f.Scope.Contains(f.Record.Origin(item).Path) {
 			continue
 		}
-		id := filters.IDOf(item)
+		id := manifest.IDOf(item)
 		switch clusterScoped := scopes.ClusterScoped(id.Group, id.Kind); {
 		case clusterScoped && f.Namespace != "":
 			faults = append(faults, f.Record.Messagef(item, "",

@@ -37,7 +37,7 @@ func (b *bundle) patch(l layer) error {
 
 // choose finds the resource for one document of a patch. in is nil if no item says that it came from the file.
 func (b *bundle) choose(l layer, in *contents, document *yaml.Node) (*yaml.RNode, error) {
-	at, id := l.source.At(document.Line), filters.IDOf(yaml.NewRNode(document))
+	at, id := l.source.At(document.Line), manifest.IDOf(yaml.NewRNode(document))
 	if in == nil {
 		if id.Kind != "" && id.Name != "" {
 			in = &contents{items: b.named(document), several: true}
@@ -72,7 +72,7 @@ func (b *bundle) choose(l layer, in *contents, document *yaml.Node) (*yaml.RNode
 }
 
 func (b *bundle) patchItem(l layer, item *yaml.RNode, document *yaml.Node) error {
-	at, id := l.source.At(document.Line), filters.IDOf(item)
+	at, id := l.source.At(document.Line), manifest.IDOf(item)
 	if kind := tree.Text(document, "kind"); kind != "" && kind != id.Kind {
 		mistake := at.Messagef(id, "kind", "the patch is for a %s, and would make this resource one", kind)
 		if err := b.Record.Mistake(mistake.WithCode(finding.PatchChangesKind)); err != nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/history"
 	"github.com/strata-krm/strata/internal/krm/host"
 	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/yaml/tree"
@@ -34,7 +35,7 @@ func (b *bundle) replace(l layer) error {
 
 	byID := map[filters.ID]*yaml.RNode{}
 	for _, item := range old {
-		id := filters.IDOf(item)
+		id := manifest.IDOf(item)
 		for _, id.Name = range host.Names(item) {
 			byID[id] = item
 		}
@@ -43,7 +44,7 @@ func (b *bundle) replace(l layer) error {
 	kept := map[*yaml.RNode]bool{}
 	var faults []error
 	for _, resource := range resources {
-		if item := byID[filters.IDOf(resource)]; item != nil && !kept[item] {
+		if item := byID[manifest.IDOf(resource)]; item != nil && !kept[item] {
 			kept[item] = true
 			faults = append(faults, b.overwrite(l, item, resource))
 		} else {
@@ -102,7 +103,7 @@ func (b *bundle) overwrite(l layer, item, resource *yaml.RNode) error {
 	host.Overwrite(item, resource)
 	after := item.YNode()
 	change := b.change(l, filters.Replaced, item, after.Line)
-	change.From, change.Fields = yaml.NewRNode(before), filters.FieldsBetween(before, after)
+	change.From, change.Fields = yaml.NewRNode(before), history.FieldsBetween(before, after)
 	for i, field := range change.Fields {
 		if field.New != nil {
 			change.Fields[i].Line = field.New.Line
@@ -120,7 +121,7 @@ func (b *bundle) checkUnderKustomize(l layer) error {
 	const fix = "patch the file instead, or render the bundle with spec.source under generators:"
 	switch {
 	case b.moved != nil:
-		return l.source.Messagef(filters.ID{}, "", "%s, which have changed %s; %s", missed, filters.IDOf(b.moved), fix)
+		return l.source.Messagef(filters.ID{}, "", "%s, which have changed %s; %s", missed, manifest.IDOf(b.moved), fix)
 	case b.underKustomize:
 		b.Record.Warn(l.source.Messagef(filters.ID{}, "", "%s; %s", missed, fix).WithCode(finding.MissesKustomization))
 	}

@@ -58,7 +58,7 @@ func (u *unfiled) endingIn(name string) []*yaml.RNode {
 
 // named returns the unfiled items that a document names.
 func (b *bundle) named(document *yaml.Node) []*yaml.RNode {
-	id := filters.IDOf(yaml.NewRNode(document))
+	id := manifest.IDOf(yaml.NewRNode(document))
 	return slices.DeleteFunc(slices.Clone(b.unfiled.byName[kindName{id.Kind, id.Name}]), func(item *yaml.RNode) bool {
 		return b.gone(item) || !isNamedBy(item, document)
 	})
@@ -67,7 +67,7 @@ func (b *bundle) named(document *yaml.Node) []*yaml.RNode {
 // isNamedBy reports whether item fits the parts of an identity that document gives.
 func isNamedBy(item *yaml.RNode, document *yaml.Node) bool {
 	named := yaml.NewRNode(document)
-	want, have := filters.IDOf(named), filters.IDOf(item)
+	want, have := manifest.IDOf(named), manifest.IDOf(item)
 	inNamespace := want.Namespace == "" || want.Namespace == have.Namespace ||
 		slices.ContainsFunc(host.History(item), func(id host.PreviousID) bool { return id.Namespace == want.Namespace })
 	return inNamespace &&
@@ -129,7 +129,7 @@ func listOf(items []*yaml.RNode) string {
 	const most = 10
 	var ids []string
 	for _, item := range items[:min(len(items), most)] {
-		ids = append(ids, filters.IDOf(item).String())
+		ids = append(ids, manifest.IDOf(item).String())
 	}
 	if len(items) > most {
 		ids = append(ids, "...")

@@ -48,7 +48,7 @@ func newCatalog(items []*yaml.RNode, f Filter, indexed bool) *catalog {
 	resources := make([]resource, 0, len(items))
 	definitions := slices.Clone(f.Installation.Definitions)
 	for _, item := range items {
-		if id := filters.IDOf(item); id.Name != "" && filters.IsResource(item) {
+		if id := manifest.IDOf(item); id.Name != "" && host.IsResource(item) {
 			resources = append(resources, resource{item, id, host.History(item), len(resources)})
 			if manifest.IsCRD(item) {
 				definitions = append(definitions, item)

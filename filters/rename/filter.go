@@ -9,6 +9,7 @@ import (
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/kube/backref"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 	"github.com/strata-krm/strata/scope"
 )
@@ -39,7 +40,7 @@ func (f Filter) Validate() error {
 func (f Filter) compile() (*backref.Finder, error) {
 	var faults []error
 	for i := range f.Rules {
-		for _, fault := range filters.Messages(f.Rules[i].check()) {
+		for _, fault := range finding.Split(f.Rules[i].check()) {
 			faults = append(faults, f.faultf(i, filters.ID{}, "%s", fault.Text))
 		}
 	}
@@ -131,7 +132,7 @@ func (f Filter) faultf(rule int, resource filters.ID, format string, args ...any
 // describe names a resource and, if it is known, its file.
 func (f Filter) describe(item *yaml.RNode) string {
 	if source := f.Record.Origin(item).Source.String(); source != "" {
-		return filters.IDOf(item).String() + " (" + source + ")"
+		return manifest.IDOf(item).String() + " (" + source + ")"
 	}
-	return filters.IDOf(item).String()
+	return manifest.IDOf(item).String()
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/strata-krm/strata/filters/rename"
 	"github.com/strata-krm/strata/internal/krm/host"
 	"github.com/strata-krm/strata/internal/kube/backref"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/testkit"
 	"github.com/strata-krm/strata/internal/yaml/structs"
 	"github.com/strata-krm/strata/internal/yaml/tree"
@@ -84,7 +85,7 @@ func report(t *testing.T, documents []*yaml.RNode) string {
 		return text.String()
 	}
 	for _, item := range items {
-		fmt.Fprintf(&text, "history of %s: %v\n", filters.IDOf(item), host.History(item))
+		fmt.Fprintf(&text, "history of %s: %v\n", manifest.IDOf(item), host.History(item))
 	}
 	return text.String()
 }

@@ -7,7 +7,6 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/krm/host"
 	"github.com/strata-krm/strata/internal/kube/backref"
 	"github.com/strata-krm/strata/internal/kube/manifest"
@@ -94,7 +93,7 @@ func (h *hasher) finalName(target *yaml.RNode, referrer *plan, field string) str
 		if h.progress[p] == started {
 			h.faults = append(h.faults, h.filter.faultf(referrer.rule, referrer.id,
 				"cannot be hashed: its %s names %s, whose hash depends on this one; leave hash off one of them", field,
-				filters.IDOf(target)))
+				manifest.IDOf(target)))
 		}
 		h.complete(p)
 		name = p.name

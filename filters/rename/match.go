@@ -10,6 +10,7 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/krm/host"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/yaml/structs"
 )
 
@@ -150,12 +151,12 @@ func (f Filter) hint(rule *Rule, items []*yaml.RNode) string {
 	var kinds, names []string
 	var namesake, local *yaml.RNode
 	for _, item := range items {
-		id := filters.IDOf(item)
+		id := manifest.IDOf(item)
 		named := rule.Name == "" || slices.Contains(host.Names(item), rule.Name)
 		switch {
 		case id.Kind == rule.Kind && named && host.IsLocalConfig(item):
 			local = item
-		case !filters.IsResource(item) || id.Name == "":
+		case !host.IsResource(item) || id.Name == "":
 		case id.Kind != rule.Kind:
 			kinds = append(kinds, id.Kind)
 		case !named:
@@ -165,9 +166,9 @@ func (f Filter) hint(rule *Rule, items []*yaml.RNode) string {
 		}
 	}
 	switch {
-	case namesake != nil && !rule.selectsGroup(filters.IDOf(namesake).Group):
-		return fmt.Sprintf("%s is in the group %s", f.describe(namesake), cmp.Or(filters.IDOf(namesake).Group, "core"))
-	case namesake != nil && filters.IDOf(namesake).Namespace == "":
+	case namesake != nil && !rule.selectsGroup(manifest.IDOf(namesake).Group):
+		return fmt.Sprintf("%s is in the group %s", f.describe(namesake), cmp.Or(manifest.IDOf(namesake).Group, "core"))
+	case namesake != nil && manifest.IDOf(namesake).Namespace == "":
 		return f.describe(namesake) + " has no namespace"
 	case namesake != nil:
 		return f.describe(namesake) + " is in another namespace"

@@ -15,7 +15,6 @@ import (
 	"pgregory.net/rapid"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/krm/host"
 	"github.com/strata-krm/strata/internal/testkit"
 	"github.com/strata-krm/strata/internal/yaml/tree"
@@ -76,7 +75,7 @@ func (l layout) resourceList(t testkit.Fataler) (string, bool) {
 func deployed(items []*yaml.Node) string {
 	var lines []string
 	for _, item := range items {
-		if resource := yaml.NewRNode(item); filters.IsResource(resource) {
+		if resource := yaml.NewRNode(item); host.IsResource(resource) {
 			lines = append(lines, tree.JSON(host.AsWritten(item)))
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/build/chart"
 	"github.com/strata-krm/strata/internal/build/kustomize"
+	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/krm/fleetapi"
 	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/model"
@@ -110,7 +111,7 @@ func (f *repoFlags) readBesideConfig(name string) ([]byte, filters.Source, error
 // locate places each fault of err in a file that a flag names.
 func (f *repoFlags) locate(name string, err error) error {
 	var faults []error
-	for _, fault := range filters.Messages(err) {
+	for _, fault := range finding.Split(err) {
 		fault.Source.File = f.shown(name)
 		faults = append(faults, fault)
 	}

@@ -88,7 +88,7 @@ func renderClusters(repo *repository, stderr io.Writer) *renderedClusters {
 		mutex.Lock()
 		defer mutex.Unlock()
 		r.warnings.add(result.Record.Warnings, clusters)
-		r.faults.add(filters.Messages(err), clusters)
+		r.faults.add(finding.Split(err), clusters)
 		r.add(files, clusters, err == nil)
 		advance(len(clusters))
 	})
@@ -102,7 +102,7 @@ func renderClusters(repo *repository, stderr io.Writer) *renderedClusters {
 // fetched fails only its own bundle. Any other fault leaves the cluster with no files.
 func encodeBundles(result *render.Result) ([]outdir.File, error) {
 	failsCluster := func(fault filters.Message) bool { return fault.Code != finding.NotFetched }
-	if slices.ContainsFunc(filters.Messages(result.Err), failsCluster) {
+	if slices.ContainsFunc(finding.Split(result.Err), failsCluster) {
 		return nil, result.Err
 	}
 	var files []outdir.File

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/finding"
 )
 
 // commands lists every command.
@@ -129,7 +130,7 @@ Flags:
 
 // printFaults writes each independent fault on a line of its own.
 func printFaults(stderr io.Writer, err error) {
-	for _, fault := range filters.Messages(err) {
+	for _, fault := range finding.Split(err) {
 		if fault.Text != errDifferent.Error() {
 			fmt.Fprintf(stderr, "error: %v\n", fault)
 		}

@@ -4,8 +4,8 @@ import (
 	"path"
 	"slices"
 
-	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 )
 
 // Deployed returns the IDs of the bundles that the cluster gets, but for the Hidden ones.
@@ -42,7 +42,7 @@ func (r *Result) WithBundles(findings []finding.Finding) (placed []finding.Findi
 			byText[said{f.Source, f.Text}] = append(byText[said{f.Source, f.Text}], b.ID)
 		}
 		for _, item := range b.Items {
-			byResource[filters.IDOf(item)] = append(byResource[filters.IDOf(item)], b.ID)
+			byResource[manifest.IDOf(item)] = append(byResource[manifest.IDOf(item)], b.ID)
 		}
 		if b.Deployed {
 			byHome[path.Clean(b.Home.File)] = append(byHome[path.Clean(b.Home.File)], b.ID)

@@ -8,6 +8,7 @@ import (
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/krm/host"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/source"
 )
 
@@ -70,7 +71,7 @@ func (c *clusterRun) bundlesAbout(fault finding.Finding) (about []*Bundle) {
 		return about
 	}
 	for item, b := range c.builtIn {
-		if c.result.Record.Origin(item).Source.File == fault.Source.File && filters.IDOf(item) == fault.Resource {
+		if c.result.Record.Origin(item).Source.File == fault.Source.File && manifest.IDOf(item) == fault.Resource {
 			about = append(about, b)
 		}
 	}

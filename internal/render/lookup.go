@@ -7,10 +7,10 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/build/chart"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/kube/kinds"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/source"
 )
 
@@ -26,7 +26,7 @@ func (c *clusterRun) lookupIn(last round) func(*source.Bundle) chart.Lookup {
 		}
 		listed := c.repo.options.Inventory.Objects
 		for _, item := range listed {
-			id := filters.IDOf(item)
+			id := manifest.IDOf(item)
 			byKind[groupKind{id.Group, id.Kind}] = append(byKind[groupKind{id.Group, id.Kind}], source.Object{Item: item, ID: id})
 		}
 		var crds []*yaml.RNode

@@ -20,7 +20,7 @@ import (
 // to be written, so that the commands which write none have the same limit.
 func printable(items []*yaml.RNode, record *filters.Record) ([]*yaml.RNode, error) {
 	items = slices.DeleteFunc(items, func(item *yaml.RNode) bool {
-		return !filters.IsResource(item) || host.IsCarrier(item)
+		return !host.IsResource(item) || host.IsCarrier(item)
 	})
 	var faults []error
 	for _, item := range items {
@@ -44,14 +44,14 @@ type identity struct {
 func identifier(items []*yaml.RNode) func(*yaml.RNode) (_ identity, isNamed bool) {
 	scopes := kinds.ScopesOf(items)
 	return func(item *yaml.RNode) (identity, bool) {
-		id := identity{ID: filters.IDOf(item)}
+		id := identity{ID: manifest.IDOf(item)}
 		if id.Namespace != "" && scopes.ClusterScoped(id.Group, id.Kind) {
 			id.Namespace = ""
 		}
 		if chart.HookEvents(item) != nil {
 			id.hook = tree.JSON(item.YNode())
 		}
-		return id, id.Name != "" && filters.IsResource(item) && !host.IsConfig(item)
+		return id, id.Name != "" && host.IsResource(item) && !host.IsConfig(item)
 	}
 }
 
@@ -90,7 +90,7 @@ func withoutSkippedCRDs(items []*yaml.RNode, inCRDsDir map[*yaml.RNode]bool, rec
 	kept := map[string]*yaml.RNode{}
 	for _, item := range manifest.CRDsAmong(items) {
 		earlier := kept[manifest.Name(item)]
-		if filters.IsResource(item) &&
+		if host.IsResource(item) &&
 			(earlier == nil || inCRDsDir[earlier] && (!inCRDsDir[item] || !tree.Equal(earlier.YNode(), item.YNode()))) {
 			kept[manifest.Name(item)] = item
 		}

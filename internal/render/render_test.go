@@ -16,7 +16,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/model"
 	"github.com/strata-krm/strata/internal/render"
@@ -83,7 +83,7 @@ func TestOtherBundlesRenderWhenOneFails(t *testing.T) {
 	testkit.Same(t, outline(result), "good: good-once off: rename: ! rename/inner: ! settings: ! syntax: !")
 	testkit.Refused(t, result.Err, "syntax/app.yaml", "settings/fleet.yaml", "rename/strata.yaml")
 	testkit.Refused(t, result.Bundles[3].Err, "rename/strata.yaml reaches it")
-	if faults := filters.Messages(result.Err); len(faults) != 3 {
+	if faults := finding.Split(result.Err); len(faults) != 3 {
 		t.Fatalf("got %d faults, want 3:\n%v", len(faults), result.Err)
 	}
 }

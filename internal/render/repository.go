@@ -16,6 +16,7 @@ import (
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/krm/host"
 	"github.com/strata-krm/strata/internal/krm/selection"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/source"
 	"github.com/strata-krm/strata/internal/source/sources"
 	"github.com/strata-krm/strata/internal/sys/folder"
@@ -109,7 +110,7 @@ func readGiven(options Options) ([]*selection.Config, error) {
 			c, err := source.ReadConfig(item, filters.Origin{Source: at})
 			given, faults = append(given, c), append(faults, err)
 		case !host.IsManagedResource(item):
-			faults = append(faults, at.At(item.YNode().Line).Messagef(filters.IDOf(item), "",
+			faults = append(faults, at.At(item.YNode().Line).Messagef(manifest.IDOf(item), "",
 				"a config must be a Strata or a ManagedResource"))
 		}
 	}

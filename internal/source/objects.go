@@ -6,8 +6,8 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/krm/host"
 	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
@@ -26,7 +26,7 @@ func ObjectsOf(built []Built) map[finding.ID][]Object {
 	objects := map[finding.ID][]Object{}
 	for _, b := range built {
 		for _, item := range b.Items {
-			if id := filters.IDOf(item); filters.IsResource(item) {
+			if id := manifest.IDOf(item); host.IsResource(item) {
 				id.Namespace = cmp.Or(id.Namespace, b.Namespace)
 				objects[id] = append(objects[id], Object{item, id, b.Record.Origin(item).Source, b.Bundle})
 			}
@@ -39,7 +39,7 @@ func ObjectsOf(built []Built) map[finding.ID][]Object {
 func (o Options) Listed(id finding.ID) (Object, bool) {
 	for _, wanted := range []finding.ID{id, {Group: id.Group, Kind: id.Kind, Name: id.Name}} {
 		for _, item := range o.Inventory.Objects {
-			if filters.IDOf(item) == wanted {
+			if manifest.IDOf(item) == wanted {
 				source := finding.Position{File: o.Inventory.FileOf(item), Line: item.YNode().Line}
 				return Object{Item: item, ID: id, Source: source}, true
 			}

@@ -9,7 +9,6 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/build/kustomize"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/kube/manifest"
@@ -106,7 +105,7 @@ func (s *Scan) Find(group string) (found []Found) {
 	for _, file := range s.files {
 		items, _ := manifest.Unpack(s.documents(file, group+"/"))
 		for _, item := range items {
-			if id := filters.IDOf(item); id.Group == group {
+			if id := manifest.IDOf(item); id.Group == group {
 				found = append(found, Found{file.Path, id, item})
 			}
 		}

@@ -109,7 +109,7 @@ func chartsAmong(documents []*yaml.Node, source filters.Source, dir, file string
 		entry.chartFile = chartFile{file, manifest.Name(config)}
 		text, err := yamlio.Encode(entry.node)
 		if err = cmp.Or(err, kubeyaml.Unmarshal(text, &entry)); err != nil {
-			return nil, source.At(entry.node.Line).Locate(filters.IDOf(config), err)
+			return nil, source.At(entry.node.Line).Locate(manifest.IDOf(config), err)
 		}
 		entries = append(entries, entry)
 	}
@@ -156,7 +156,7 @@ func refuseMergeInto(item *yaml.RNode, kustomization *yaml.Node) error {
 		if tree.Text(generator, "name") == manifest.Name(item) && (behavior == "merge" || behavior == "replace") &&
 			cmp.Or(tree.Text(generator, "namespace"), "default") == cmp.Or(manifest.Namespace(item), "default") {
 			return tree.Errorf(generator, tree.Path(field), "kustomize runs it before helmCharts, so it cannot %s %s; "+
-				"move the chart to a base", behavior, filters.IDOf(item))
+				"move the chart to a base", behavior, manifest.IDOf(item))
 		}
 	}
 	return nil

@@ -13,6 +13,7 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/build/kustomize"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/sys/folder"
 	"github.com/strata-krm/strata/internal/testkit"
 	"github.com/strata-krm/strata/internal/yaml/tree"
@@ -52,7 +53,7 @@ func placesOf(t *testing.T, request kustomize.Request) string {
 	}
 	var text string
 	for _, item := range output.Items {
-		text += fmt.Sprintln(filters.IDOf(item), output.Record.Origin(item).Source)
+		text += fmt.Sprintln(manifest.IDOf(item), output.Record.Origin(item).Source)
 		for _, change := range output.Record.Changes {
 			for _, field := range change.Fields {
 				if change.Item == item {

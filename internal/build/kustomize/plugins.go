@@ -150,7 +150,7 @@ func (d *disk) vetBuiltin(config *yaml.Node, isRemote bool) error {
 
 // vetFunction makes a config of Strata's start the relay, whatever it names, and refuses any other.
 func (d *disk) vetFunction(config *yaml.RNode, source filters.Source) error {
-	node, id := config.YNode(), filters.IDOf(config)
+	node, id := config.YNode(), manifest.IDOf(config)
 	function, err := runtimeutil.GetFunctionSpec(config)
 	if err != nil {
 		return source.At(node.Line).Locate(id, err)

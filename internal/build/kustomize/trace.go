@@ -10,6 +10,8 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/history"
 	"github.com/strata-krm/strata/internal/krm/host"
 	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/yaml/tree"
@@ -124,7 +126,7 @@ func (t *trace) receive(documents []*yaml.Node, kustomization filters.Source) []
 			*before = *document
 			continue
 		}
-		fields := filters.FieldsBetween(withoutBookkeeping(before), withoutBookkeeping(document))
+		fields := history.FieldsBetween(withoutBookkeeping(before), withoutBookkeeping(document))
 		for i := range fields {
 			t.attribute(&fields[i], before)
 		}
@@ -208,7 +210,7 @@ func (t *trace) adopt(run *filters.Record, items []*yaml.RNode, err error) error
 	}
 	files := map[filters.ID]filters.Source{}
 	for _, item := range slices.Concat(t.items, items) {
-		files[filters.IDOf(item)] = t.record.Origin(item).Source
+		files[manifest.IDOf(item)] = t.record.Origin(item).Source
 	}
 	move := func(messages []filters.Message) {
 		for i, message := range messages {
@@ -217,7 +219,7 @@ func (t *trace) adopt(run *filters.Record, items []*yaml.RNode, err error) error
 			}
 		}
 	}
-	faults := filters.Messages(err)
+	faults := finding.Split(err)
 	move(faults)
 	move(run.Warnings)
 	move(run.Accepted)

@@ -27,7 +27,7 @@ func (t *trace) warnOfMissedVariants(items []*yaml.RNode, start int, kustomizati
 	var warnings []filters.Message
 	missed := map[filters.Message][]string{}
 	note := func(source filters.Source, made filters.Change, field, text string) {
-		warning := source.Messagef(filters.IDOf(made.From), field, "%s", text)
+		warning := source.Messagef(manifest.IDOf(made.From), field, "%s", text)
 		if missed[warning] == nil {
 			warnings = append(warnings, warning)
 		}

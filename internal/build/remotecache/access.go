@@ -15,6 +15,7 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/krm/fleetapi"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
@@ -40,7 +41,7 @@ func AccessOf(repo *fleetapi.GitRepo, objects []*yaml.RNode, dir, address string
 	}
 	name := cmp.Or(repo.HelmSecretNameForPaths, repo.HelmSecretName)
 	id := filters.ID{Kind: "Secret", Namespace: repo.Namespace, Name: name}
-	at := slices.IndexFunc(objects, func(item *yaml.RNode) bool { return filters.IDOf(item) == id })
+	at := slices.IndexFunc(objects, func(item *yaml.RNode) bool { return manifest.IDOf(item) == id })
 	if at < 0 {
 		const withheld = "the GitRepo %s names %s, which is not in the clusters file"
 		return Access{withheld: fmt.Sprintf(withheld, repo.Name, id)}

@@ -75,6 +75,12 @@ func IsLocalConfig(item *yaml.RNode) bool {
 	return IsKptFile(item) || strings.HasPrefix(manifest.APIVersion(item), "kustomize.config.k8s.io/")
 }
 
+// IsResource reports whether item is bound for a cluster. Filters leave other
+// items alone: those marked local-config, and documents with no kind.
+func IsResource(item *yaml.RNode) bool {
+	return manifest.Kind(item) != "" && manifest.APIVersion(item) != "" && !IsLocalConfig(item)
+}
+
 // Path returns the path annotation of item, in either spelling.
 func Path(item *yaml.RNode) string {
 	if path := Annotation(item, internal+"path"); path != "" {

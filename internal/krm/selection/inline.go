@@ -12,6 +12,7 @@ import (
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/filters/overlay"
 	"github.com/strata-krm/strata/internal/krm/fleetapi"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
@@ -46,7 +47,7 @@ func (s *Selector) hasCarrierBelow(dir string) bool {
 func (s *Selector) addCarriedFiles() error {
 	var faults []error
 	for _, carrier := range s.input.Carriers {
-		at, id := carrier.Origin.Source, filters.IDOf(carrier.Item)
+		at, id := carrier.Origin.Source, manifest.IDOf(carrier.Item)
 		switch b := s.Innermost(carrier.Origin.Path); {
 		case b == nil:
 			faults = append(faults, at.Messagef(id, "", "no config reaches this carrier"))

@@ -136,7 +136,7 @@ func (c Choice) filter(record *filters.Record) overlay.Filter {
 
 func (s Stage) removeAll(b *Bundle, items []*yaml.RNode) {
 	for _, item := range items {
-		if filters.IsResource(item) && !host.IsConfig(item) {
+		if host.IsResource(item) && !host.IsConfig(item) {
 			s.Record.Add(filters.Change{
 				Stage: filters.Overlay, Layer: "doNotDeploy", Action: filters.Removed, Source: b.Source, Item: item,
 			})

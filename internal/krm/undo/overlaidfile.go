@@ -145,7 +145,7 @@ func (f overlaidFile) isStale(item *yaml.RNode, record *filters.Record) (bool, e
 	fields, layout := now.digests()
 	switch {
 	case was == nil:
-		return fields != "" && filters.IsResource(item), nil
+		return fields != "" && host.IsResource(item), nil
 	case wasRemoved(item, was):
 		return false, nil
 	case was.Fields == "": // from a Strata that noted none
@@ -168,7 +168,7 @@ func (f overlaidFile) noteStanding(filter *overlay.Filter, record *filters.Recor
 			if f.earlier[item].item != nil && len(alone.documentsFor(item)) > 0 {
 				record.Standing = append(record.Standing, filters.Change{
 					Stage: filters.Overlay, Layer: f.overlayOf[name], Action: filters.Changed,
-					Source: filter.Files[name].Source, Item: item, Resource: filters.IDOf(item),
+					Source: filter.Files[name].Source, Item: item, Resource: manifest.IDOf(item),
 				})
 			}
 		}

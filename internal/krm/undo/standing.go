@@ -80,7 +80,7 @@ func (h *History) CheckData(isRead func(filters.ID) bool) error {
 	}
 	var read []*yaml.RNode
 	for item, standing := range h.standing {
-		if len(standing) > 0 && isRead(filters.IDOf(item)) {
+		if len(standing) > 0 && isRead(manifest.IDOf(item)) {
 			read = append(read, item)
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/resid"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
@@ -39,7 +39,7 @@ func NewFinder(extra NbrSlice) (*Finder, error) {
 	}
 	merged, err := extra.MergeAll(nil)
 	var faults []error
-	for _, conflict := range filters.Messages(err) {
+	for _, conflict := range finding.Split(err) {
 		faults = append(faults, tree.Errorf(nil, configField, "%s", conflict.Text))
 	}
 	for i, rule := range extra {

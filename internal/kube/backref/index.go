@@ -77,7 +77,7 @@ type link struct {
 	previous int32
 }
 
-// NewIndex indexes the items for which filters.IsResource holds.
+// NewIndex indexes the items for which host.IsResource holds.
 func NewIndex(items []*yaml.RNode) *Index { return NewIndexIn(Installation{}, items) }
 
 // newIndex knows a moved item by its old name.
@@ -94,10 +94,10 @@ func newIndex(in Installation, items []*yaml.RNode, moves []Move) *Index {
 	}
 	entries := make([]entry, len(items))
 	for i, item := range items {
-		if !filters.IsResource(item) {
+		if !host.IsResource(item) {
 			continue
 		}
-		e, id := &entries[i], filters.IDOf(item)
+		e, id := &entries[i], manifest.IDOf(item)
 		*e = entry{item: item, id: id, inBuild: host.FromKustomizeBuild(item), history: host.History(item), position: i}
 		x.entries, x.byItem[item] = append(x.entries, e), e
 		x.hasHistory = x.hasHistory || e.inBuild || e.history != nil

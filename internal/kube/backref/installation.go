@@ -6,6 +6,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/krm/host"
 	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/scope"
 )
@@ -48,11 +49,11 @@ func SoleNamespace(items []*yaml.RNode) string {
 	named := map[string]bool{}
 	var w walker
 	for _, item := range items {
-		if !filters.IsResource(item) {
+		if !host.IsResource(item) {
 			continue
 		}
 		named[manifest.Namespace(item)] = true
-		if id := filters.IDOf(item); id.Group == "" && id.Kind == "Namespace" {
+		if id := manifest.IDOf(item); id.Group == "" && id.Kind == "Namespace" {
 			named[id.Name] = true
 		}
 		for _, ref := range (&Finder{}).find(&w, item) {

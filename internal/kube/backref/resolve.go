@@ -7,7 +7,6 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
@@ -35,7 +34,7 @@ type view struct {
 }
 
 func (x *Index) viewOf(referrer *yaml.RNode) view {
-	id := filters.IDOf(referrer)
+	id := manifest.IDOf(referrer)
 	return view{referrer, cmp.Or(id.Namespace, x.namespace), x.scopes.ClusterScoped(id.Group, id.Kind)}
 }
 

@@ -25,7 +25,7 @@ func (l *leftovers) warn(referrer *entry, c clue.Clue, target *former) {
 	}
 	change := fmt.Sprintf("which is now %q", target.newName())
 	if target.made != nil {
-		change = fmt.Sprintf("which %s now makes as %q", filters.IDOf(target.entry.item), target.newName())
+		change = fmt.Sprintf("which %s now makes as %q", manifest.IDOf(target.entry.item), target.newName())
 	}
 	remedy := "write the new name there, since Strata rewrites no text"
 	// A rule for one argument or variable would reach all the others too.

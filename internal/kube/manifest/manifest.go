@@ -8,6 +8,7 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
@@ -30,6 +31,12 @@ func Name(item *yaml.RNode) string { return tree.Text(item.YNode(), "metadata", 
 
 // Namespace returns the namespace of a document, or "".
 func Namespace(item *yaml.RNode) string { return tree.Text(item.YNode(), "metadata", "namespace") }
+
+// IDOf returns the identity that item has now.
+func IDOf(item *yaml.RNode) finding.ID {
+	group, _ := GroupVersion(item)
+	return finding.ID{Group: group, Kind: Kind(item), Namespace: Namespace(item), Name: Name(item)}
+}
 
 // IsSecret reports whether item is a core Secret.
 func IsSecret(item *yaml.RNode) bool { return APIVersion(item) == "v1" && Kind(item) == "Secret" }

@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
@@ -40,7 +41,7 @@ func MassRestarts(old, current Side, set *Set, rolls func(filters.ID) bool) []Ma
 	before, after := old.families(), current.families()
 	var found []MassRestart
 	for _, item := range current.Items {
-		id := filters.IDOf(item)
+		id := manifest.IDOf(item)
 		if was, is := before[id], after[id]; was != nil && is != nil && len(was.Variants)+len(is.Variants) > 2 {
 			restart := compareFamilies(was, is, set, rolls)
 			atOnce := restart.Rolled + restart.Moved
@@ -61,15 +62,15 @@ func (s Side) families() map[filters.ID]*Family {
 	byBase := map[filters.ID]*Family{}
 	families, _ := FamiliesOf(s.Record)
 	for _, f := range families {
-		byBase[filters.IDOf(f.Base)] = f
+		byBase[manifest.IDOf(f.Base)] = f
 		for _, v := range f.Variants {
 			if v.Item != f.Base {
-				byBase[filters.IDOf(v.Item)] = nil
+				byBase[manifest.IDOf(v.Item)] = nil
 			}
 		}
 	}
 	for _, item := range s.Items {
-		id := filters.IDOf(item)
+		id := manifest.IDOf(item)
 		if _, known := byBase[id]; !known && id.Kind == "DaemonSet" && id.Group == "apps" {
 			alone := filters.Variant{Base: item, Item: item, Before: item, Split: &filters.Split{}}
 			plain, _ := FamiliesOf(&filters.Record{Variants: []filters.Variant{alone}})
@@ -87,7 +88,7 @@ func compareFamilies(old, current *Family, given *Set, rolls func(filters.ID) bo
 	runs := func(v *Variant, node *corev1.Node) bool {
 		return v != nil && (given == nil || v.Placement.Objection(node) == "")
 	}
-	restart := MassRestart{DaemonSets: []filters.ID{filters.IDOf(current.Base)}}
+	restart := MassRestart{DaemonSets: []filters.ID{manifest.IDOf(current.Base)}}
 	before, after := old.Choices(set), current.Choices(set)
 	staying, hasPool, pods := map[*Variant]int{}, map[*Variant]bool{}, 0
 	for _, node := range set.all {
@@ -97,7 +98,7 @@ func compareFamilies(old, current *Family, given *Set, rolls func(filters.ID) bo
 		}
 		switch pods++; {
 		case !runs(was, node):
-		case filters.IDOf(was.Item) != filters.IDOf(is.Item):
+		case manifest.IDOf(was.Item) != manifest.IDOf(is.Item):
 			restart.Moved++
 		default:
 			staying[is]++
@@ -109,7 +110,7 @@ func compareFamilies(old, current *Family, given *Set, rolls func(filters.ID) bo
 		if !hasPool[v] {
 			budget = min(budget, count)
 		}
-		if rolls(filters.IDOf(v.Item)) && budget > 0 {
+		if rolls(manifest.IDOf(v.Item)) && budget > 0 {
 			restart.Rolled, restart.Rolling = restart.Rolled+budget, restart.Rolling+1
 		}
 	}
@@ -118,7 +119,7 @@ func compareFamilies(old, current *Family, given *Set, rolls func(filters.ID) bo
 	}
 	restart.Allowed = max(unavailable(current.Base, pods), 1)
 	for _, v := range slices.Concat(current.Variants, old.Variants) {
-		restart.DaemonSets = append(restart.DaemonSets, filters.IDOf(v.Item))
+		restart.DaemonSets = append(restart.DaemonSets, manifest.IDOf(v.Item))
 	}
 	return restart
 }

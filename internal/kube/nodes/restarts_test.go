@@ -10,6 +10,7 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/filters/nodeoverride"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/kube/nodes"
 	"github.com/strata-krm/strata/internal/testkit"
 	"github.com/strata-krm/strata/internal/yaml/structs"
@@ -44,7 +45,7 @@ spec: {updateStrategy: {rollingUpdate: {%s}}, template: {spec: {containers: [{na
 
 func templateOf(items []*yaml.RNode, id filters.ID) string {
 	for _, item := range items {
-		if filters.IDOf(item) == id {
+		if manifest.IDOf(item) == id {
 			return tree.JSON(tree.Get(item.YNode(), "spec", "template"))
 		}
 	}

@@ -159,7 +159,7 @@ func (o *Outcome) judge(others map[*corev1.Node]string) {
 }
 
 func (o *Outcome) warn(code string, source filters.Source, layer, format string, args ...any) {
-	message := source.Messagef(filters.IDOf(o.Base), "", "%s: %s", layer, fmt.Sprintf(format, args...))
+	message := source.Messagef(manifest.IDOf(o.Base), "", "%s: %s", layer, fmt.Sprintf(format, args...))
 	o.Findings = append(o.Findings, message.WithCode(code))
 }
 

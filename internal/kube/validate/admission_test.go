@@ -8,8 +8,8 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/kube/apis"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/kube/validate"
 	"github.com/strata-krm/strata/internal/testkit"
 	"github.com/strata-krm/strata/internal/yaml/tree"
@@ -21,7 +21,7 @@ func admitted(server validate.Server, items []*yaml.RNode) string {
 	var valid []*yaml.RNode
 	for _, item := range items {
 		if problems := server.Create(item).Problems; len(problems) > 0 {
-			fmt.Fprintf(&text, "  invalid: %s: %s\n", filters.IDOf(item), problems[0].Field)
+			fmt.Fprintf(&text, "  invalid: %s: %s\n", manifest.IDOf(item), problems[0].Field)
 		} else {
 			valid = append(valid, item)
 		}
@@ -30,7 +30,7 @@ func admitted(server validate.Server, items []*yaml.RNode) string {
 	valid = slices.DeleteFunc(valid, func(item *yaml.RNode) bool { return !admission.Concerns(item) })
 	for i, findings := range admission.Admit(valid) {
 		for _, found := range findings {
-			found.Resource = filters.IDOf(valid[i])
+			found.Resource = manifest.IDOf(valid[i])
 			fmt.Fprintf(&text, "  %s: %v\n", found.Severity, found)
 		}
 	}

@@ -8,9 +8,9 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/kube/apis"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/kube/unknown"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
@@ -92,7 +92,7 @@ func (p *boundPolicy) unchecked(why string) finding.Finding {
 	}
 }
 
-func (p *boundPolicy) id() finding.ID { return filters.IDOf(p.items[0]) }
+func (p *boundPolicy) id() finding.ID { return manifest.IDOf(p.items[0]) }
 
 func isError(f finding.Finding) bool { return f.Severity == finding.Error }
 

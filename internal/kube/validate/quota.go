@@ -17,7 +17,6 @@ import (
 	"k8s.io/utils/clock"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/kube/manifest"
 )
@@ -116,10 +115,10 @@ func (a Admission) addUpQuotas(items []*yaml.RNode, reviews []*review) []decisio
 	type quotaID struct{ namespace, name string }
 	totals, counted := map[quotaID]corev1.ResourceList{}, map[finding.ID]bool{}
 	for i, r := range reviews {
-		if len(r.charged) == 0 || counted[filters.IDOf(items[i])] {
+		if len(r.charged) == 0 || counted[manifest.IDOf(items[i])] {
 			continue
 		}
-		counted[filters.IDOf(items[i])] = true
+		counted[manifest.IDOf(items[i])] = true
 		for name, amounts := range r.charged {
 			id := quotaID{cluster.namespaceOf(items[i]), name}
 			totals[id] = quota.Add(totals[id], amounts)

@@ -157,7 +157,7 @@ func TestOneBadHostAmongManyAlikeIsRefused(t *testing.T) {
 	result := rendered(t, map[string]string{"strata.yaml": config + "]}}}}", "agent.yaml": `{apiVersion: apps/v1,
   kind: DaemonSet, metadata: {name: agent}, spec: {selector: {matchLabels: {app: agent}},
   template: {metadata: {labels: {app: agent}}, spec: {containers: [{name: agent, image: agent}]}}}}`}, render.Options{})
-	faults := filters.Messages(New(Options{}).AfterStages(result.Items(), result.Record, false))
+	faults := finding.Split(New(Options{}).AfterStages(result.Items(), result.Record, false))
 	if len(faults) != 1 || faults[0].Source.Line != 3 || !strings.Contains(faults[0].Resource.Name, "node-2") {
 		t.Errorf("got %v, want one refusal of node-2, in line 3", faults)
 	}

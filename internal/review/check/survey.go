@@ -78,7 +78,7 @@ func (s *Survey) add(result *render.Result, clusters []model.Cluster) {
 	review, err := s.reviewNodes(result)
 	// An invalid DaemonSet has no placement, and is reported already.
 	if !slices.ContainsFunc(outcome.Findings, isError) {
-		refusals = append(refusals, filters.Messages(err)...)
+		refusals = append(refusals, finding.Split(err)...)
 	}
 	findings := slices.Concat(outcome.Findings, in.RenderWarnings(),
 		in.Rules.OfRender(slices.Concat(result.Record.Accepted, review.Findings)))
@@ -188,7 +188,7 @@ func (s *Survey) addUnchecked(r *rules.Resource, clusters []string) {
 // Refused returns the report on faults that kept every cluster from being rendered.
 func Refused(err error) Report {
 	s := Survey{checker: New(Options{})}
-	for _, refusal := range filters.Messages(err) {
+	for _, refusal := range finding.Split(err) {
 		s.findings.Add(notRendered(refusal))
 	}
 	return s.Report()

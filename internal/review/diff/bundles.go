@@ -8,6 +8,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/history"
 	"github.com/strata-krm/strata/internal/model"
 	"github.com/strata-krm/strata/internal/report/view"
 	"github.com/strata-krm/strata/internal/review/fielddiff"
@@ -115,7 +116,7 @@ func chartChange(old, current Chart) *ChartChange {
 // optionChanges compares two maps, either of which may be nil.
 func optionChanges(old, current *yaml.Node) []fielddiff.Field {
 	sorted := func(n *yaml.Node) *yaml.Node { return tree.FromValue(tree.Value(cmp.Or(n, tree.Map()))) }
-	fields := leavesOf(filters.FieldsBetween(sorted(old), sorted(current)))
+	fields := leavesOf(history.FieldsBetween(sorted(old), sorted(current)))
 	for _, field := range fields {
 		for _, value := range []*yaml.Node{field.Old, field.New} {
 			if value != nil {
@@ -137,7 +138,7 @@ func (c comparison) valueChanges(old, current *install) []fielddiff.Field {
 		tree.Set(top, "helm", helm)
 		return top
 	}
-	changed := slices.DeleteFunc(leavesOf(filters.FieldsBetween(at(old), at(current))), func(field filters.Field) bool {
+	changed := slices.DeleteFunc(leavesOf(history.FieldsBetween(at(old), at(current))), func(field filters.Field) bool {
 		return differsByChance(filters.ID{}, field)
 	})
 	fields := c.describer(filters.ID{}).Describe(changed)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/history"
 	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/review/fielddiff"
 	"github.com/strata-krm/strata/internal/yaml/tree"
@@ -164,7 +165,7 @@ func (c comparison) removed(e entry) Change {
 
 // differences compares as the API server does, to which a null is no field. In a list it is an empty element.
 func differences(old, current entry) []filters.Field {
-	return slices.DeleteFunc(filters.FieldsBetween(old.data(), current.data()), func(field filters.Field) bool {
+	return slices.DeleteFunc(history.FieldsBetween(old.data(), current.data()), func(field filters.Field) bool {
 		steps, _ := tree.Path(field.Path).Steps() // Diff wrote the path
 		return tree.IsNull(field.Old) && tree.IsNull(field.New) && len(steps) > 0 && !steps[len(steps)-1].InList
 	})

@@ -6,6 +6,7 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/model"
 	"github.com/strata-krm/strata/internal/render"
 	"github.com/strata-krm/strata/internal/review/check"
@@ -51,8 +52,8 @@ func judgeWarnings(in *rules.Inspection) {
 func (c comparison) withoutRandomNames(findings []finding.Finding) []finding.Finding {
 	renamed := map[finding.ID]match{}
 	for _, m := range c.matches {
-		if e := m.current; e != nil && e.renders != nil && filters.IDOf(e.renders[0]) != e.id {
-			renamed[filters.IDOf(e.renders[0])] = m
+		if e := m.current; e != nil && e.renders != nil && manifest.IDOf(e.renders[0]) != e.id {
+			renamed[manifest.IDOf(e.renders[0])] = m
 		}
 	}
 	var kept []finding.Finding

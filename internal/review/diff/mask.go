@@ -7,6 +7,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/review/fielddiff"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
@@ -61,8 +62,8 @@ func (s snapshot) mask(second snapshot) {
 	for at, twin := range twins(s.entries, second.entries) {
 		if e := &s.entries[at]; twin != nil && !tree.Equal(twin.YNode(), e.item.YNode()) {
 			e.renders = []*yaml.RNode{e.item, twin}
-			e.item = yaml.NewRNode(masked(fielddiff.Resource(filters.IDOf(twin)), "", e.data(), twin.YNode()))
-			e.id = filters.IDOf(e.item)
+			e.item = yaml.NewRNode(masked(fielddiff.Resource(manifest.IDOf(twin)), "", e.data(), twin.YNode()))
+			e.id = manifest.IDOf(e.item)
 		}
 	}
 }

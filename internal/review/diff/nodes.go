@@ -5,8 +5,8 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/kube/nodes"
 	"github.com/strata-krm/strata/internal/review/check"
 	"github.com/strata-krm/strata/internal/review/fielddiff"
@@ -28,7 +28,7 @@ func (c comparison) reviewNodes(found *outcome) {
 func (c comparison) labelNotes() map[fielddiff.Resource][]Note {
 	notes := map[fielddiff.Resource][]Note{}
 	for _, note := range nodes.LabelNotes(c.old.record, c.current.record) {
-		base := fielddiff.Resource(filters.IDOf(note.Base))
+		base := fielddiff.Resource(manifest.IDOf(note.Base))
 		notes[base] = append(notes[base], Note{Label, note.Text})
 	}
 	return notes

@@ -8,13 +8,14 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/report/view"
 	"github.com/strata-krm/strata/internal/review/fielddiff"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
 func isKind(item *yaml.RNode, group string, kinds ...string) bool {
-	id := filters.IDOf(item)
+	id := manifest.IDOf(item)
 	return id.Group == group && slices.Contains(kinds, id.Kind)
 }
 

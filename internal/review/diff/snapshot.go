@@ -7,6 +7,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/model"
 	"github.com/strata-krm/strata/internal/render"
 	"github.com/strata-krm/strata/internal/review/fielddiff"
@@ -63,12 +64,12 @@ func snapshotOf(result *render.Result, failed []string) snapshot {
 			continue
 		}
 		for _, item := range b.Items {
-			e := entry{item: item, id: filters.IDOf(item), role: result.Role(item), in: in}
+			e := entry{item: item, id: manifest.IDOf(item), role: result.Role(item), in: in}
 			if e.is(model.Runs) {
 				in.hooks = append(in.hooks, e.id.String())
 			}
 			if change, isCopy := copies[item]; isCopy {
-				e.original = filters.IDOf(change.From)
+				e.original = manifest.IDOf(change.From)
 				for _, field := range fielddiff.Overridden(change) {
 					e.overridden = append(e.overridden, field.Path)
 				}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/build"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/model"
 	"github.com/strata-krm/strata/internal/render"
 	"github.com/strata-krm/strata/internal/report/view"
@@ -73,7 +74,7 @@ func overlaysOf(
 	for _, item := range b.Items {
 		if source := record.Origin(item).Source; source.Stream == build.RenderedStream {
 			given[fileOf(source)] = append(given[fileOf(source)],
-				Effect{Action: filters.Added, Resource: fielddiff.Resource(filters.IDOf(item))})
+				Effect{Action: filters.Added, Resource: fielddiff.Resource(manifest.IDOf(item))})
 		}
 	}
 	var overlays []Overlay

@@ -74,7 +74,7 @@ func Node(record *filters.Record, node *corev1.Node, showSecrets bool) (NodeRepo
 		chosen := f.Choices(set)[node]
 		choice := choiceOf(f, chosen, node)
 		for _, change := range changesOf(chosen, record) {
-			change.Resource, change.Fields = filters.IDOf(change.Item), fielddiff.Overridden(change)
+			change.Resource, change.Fields = manifest.IDOf(change.Item), fielddiff.Overridden(change)
 			if len(change.Fields) > 0 {
 				choice.Changes = append(choice.Changes, stepOf(change, show))
 			}
@@ -86,7 +86,7 @@ func Node(record *filters.Record, node *corev1.Node, showSecrets bool) (NodeRepo
 
 func choiceOf(f *nodes.Family, chosen nodes.Choice, node *corev1.Node) Choice {
 	choice := Choice{
-		DaemonSet: fielddiff.Resource(filters.IDOf(f.Base)), Beat: rulesOf(chosen.Beat), steadyLabel: f.Split.SteadyLabel,
+		DaemonSet: fielddiff.Resource(manifest.IDOf(f.Base)), Beat: rulesOf(chosen.Beat), steadyLabel: f.Split.SteadyLabel,
 	}
 	if v := chosen.Variant; v == nil {
 		choice.Won, choice.Reason = ruleOf(chosen.Won[0]), "its entry has skip: true"

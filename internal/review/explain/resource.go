@@ -8,6 +8,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/render"
 	"github.com/strata-krm/strata/internal/report/view"
 	"github.com/strata-krm/strata/internal/review/fielddiff"
@@ -68,7 +69,7 @@ func Resource(result *render.Result, wanted filters.ID, showSecrets bool) (Resou
 		if seen[item] {
 			continue
 		}
-		id := filters.IDOf(item)
+		id := manifest.IDOf(item)
 		seen[item], known = true, append(known, id.Kind+"/"+id.Name)
 		if !strings.EqualFold(id.Kind, wanted.Kind) || wanted.Namespace != "" && wanted.Namespace != id.Namespace {
 			continue
@@ -106,7 +107,7 @@ func renames(change filters.Change, name string) bool {
 func historyOf(
 	item *yaml.RNode, record *filters.Record, changesOf map[*yaml.RNode][]int, show fielddiff.Describer,
 ) History {
-	history := History{Resource: fielddiff.Resource(filters.IDOf(item)), Source: fielddiff.Source(record.Origin(item).Source),
+	history := History{Resource: fielddiff.Resource(manifest.IDOf(item)), Source: fielddiff.Source(record.Origin(item).Source),
 		Steps: []Step{}}
 	indexes := changesOf[item]
 	for len(indexes) > 0 && record.Changes[indexes[0]].Action == filters.Added {

@@ -66,7 +66,7 @@ func Nodes(result *render.Result, set *nodes.Set) (NodesReport, error) {
 }
 
 func tableOf(outcome *nodes.Outcome) Table {
-	table := Table{DaemonSet: fielddiff.Resource(filters.IDOf(outcome.Base))}
+	table := Table{DaemonSet: fielddiff.Resource(manifest.IDOf(outcome.Base))}
 	for _, v := range outcome.Variants {
 		table.Variants = append(table.Variants, Row{
 			manifest.Name(v.Item), ruleOfVariant(v), nodes.Names(outcome.Running[v]),

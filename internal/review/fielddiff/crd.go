@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/history"
 	"github.com/strata-krm/strata/internal/report/view"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
@@ -24,7 +25,7 @@ func (d Describer) DescribeCRD(old, current *yaml.Node) []Field {
 		names := strings.Join(slices.Sorted(maps.Keys(schemas)), ", ")
 		return d.Describe([]filters.Field{{Path: "spec.versions", New: tree.String(names)}})
 	}
-	described := d.Describe(filters.FieldsBetween(old, current))
+	described := d.Describe(history.FieldsBetween(old, current))
 	var versions []string
 	changes := map[string][]Setting{}
 	for _, version := range slices.Sorted(maps.Keys(schemas)) {

@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/secret"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
@@ -43,7 +44,7 @@ func (s Source) String() string { return filters.Source(s).String() }
 // Messages returns the faults of err as text.
 func Messages(err error) []string {
 	var texts []string
-	for _, fault := range filters.Messages(err) {
+	for _, fault := range finding.Split(err) {
 		texts = append(texts, fault.Error())
 	}
 	return texts

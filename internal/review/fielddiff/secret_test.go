@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/history"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/testkit"
 )
 
@@ -31,10 +33,10 @@ func TestASecretsValuesAreHiddenWhereverAMistakePutsThem(t *testing.T) {
 		old := testkit.Items(t, "{"+strings.ReplaceAll(text, "VALUE", "hunter2")+"}")[0]
 		current := testkit.Items(t, "{"+strings.ReplaceAll(text, "VALUE", "hunter3")+"}")[0]
 		for _, fields := range [][]filters.Field{
-			filters.FieldsBetween(old.YNode(), current.YNode()), {{New: current.YNode()}}, {{Old: old.YNode()}},
+			history.FieldsBetween(old.YNode(), current.YNode()), {{New: current.YNode()}}, {{Old: old.YNode()}},
 		} {
 			for _, show := range []bool{false, true} {
-				described, err := json.Marshal(Describer{Resource: Resource(filters.IDOf(old)),
+				described, err := json.Marshal(Describer{Resource: Resource(manifest.IDOf(old)),
 					ShowSecrets: show}.Describe(fields))
 				if err != nil || strings.Contains(string(described), "hunter") != show {
 					t.Errorf("{%s} with ShowSecrets %v is described as %s, %v", text, show, described, err)
@@ -47,7 +49,7 @@ func TestASecretsValuesAreHiddenWhereverAMistakePutsThem(t *testing.T) {
 func TestTheRestOfASecretIsShown(t *testing.T) {
 	item := testkit.Items(t, "{apiVersion: v1, kind: Secret, type: Opaque, immutable: true, data: {},"+
 		" metadata: {name: a, namespace: b, labels: {c: d}, annotations: {e: f}}}")[0]
-	for _, field := range (Describer{Resource: Resource(filters.IDOf(item))}).Describe([]filters.Field{{New: item.YNode()}}) {
+	for _, field := range (Describer{Resource: Resource(manifest.IDOf(item))}).Describe([]filters.Field{{New: item.YNode()}}) {
 		if field.Hidden {
 			t.Errorf("%s is hidden", field.Path)
 		}

@@ -11,10 +11,10 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/build"
 	"github.com/strata-krm/strata/internal/build/remotecache"
 	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/model"
 	"github.com/strata-krm/strata/internal/secret"
 	"github.com/strata-krm/strata/internal/source"
@@ -115,7 +115,7 @@ func holdersIn(scan *source.Scan) (holders []holder) {
 		}
 		output := builder.Build(&build.Inputs{Dir: ".", Steps: []build.Step{step}}, build.Surroundings{})
 		for _, item := range output.Items {
-			if id := filters.IDOf(item); isDeployer(id) {
+			if id := manifest.IDOf(item); isDeployer(id) {
 				h.ids = append(h.ids, finding.ID{Kind: id.Kind, Name: id.Name})
 				h.read(scan.Folder, tree.Get(item.YNode(), "spec"))
 			}

@@ -105,7 +105,7 @@ func readManifest(job *build.Job, name string, origin filters.Origin) ([]*yaml.R
 	items, err := manifest.Unpack(documents)
 	for _, item := range items {
 		job.Record.SetOrigin(item, origin)
-		job.Record.WarnOfSyntax(origin.Source, filters.IDOf(item), item.YNode())
+		job.Record.WarnOfSyntax(origin.Source, manifest.IDOf(item), item.YNode())
 	}
 	return items, err
 }

@@ -7,10 +7,11 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/build"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/history"
+	"github.com/strata-krm/strata/internal/krm/host"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/source"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
@@ -32,10 +33,10 @@ type object struct {
 func objectsOf(output *build.Output, b placed) (objects []object) {
 	changes := sync.OnceValue(func() history.History { return history.Of(output.Record) })
 	for _, item := range output.Items {
-		if !filters.IsResource(item) {
+		if !host.IsResource(item) {
 			continue
 		}
-		o := object{document: item.YNode(), id: filters.IDOf(item), host: b.cluster, from: b.Bundle}
+		o := object{document: item.YNode(), id: manifest.IDOf(item), host: b.cluster, from: b.Bundle}
 		o.written, o.id.Namespace = o.id, cmp.Or(o.id.Namespace, b.Namespace)
 		var locator *history.Locator
 		o.at = func(field tree.Path) finding.Position {

@@ -9,6 +9,7 @@ import (
 	"github.com/strata-krm/strata/internal/build"
 	"github.com/strata-krm/strata/internal/build/remotecache"
 	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/source"
 	"github.com/strata-krm/strata/internal/sys/folder"
 )
@@ -83,7 +84,7 @@ func (c checkout) within(step build.Step) build.Step {
 func (r *reader) listedClusters() (listed []registration) {
 	for _, item := range r.Inventory.Objects {
 		at := finding.Position{File: r.Inventory.FileOf(item), Line: item.YNode().Line}
-		if c, isCluster := registrationOf(source.Object{Item: item, ID: filters.IDOf(item), Source: at}); isCluster {
+		if c, isCluster := registrationOf(source.Object{Item: item, ID: manifest.IDOf(item), Source: at}); isCluster {
 			listed = append(listed, c)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/strata-krm/strata/internal/build"
 	"github.com/strata-krm/strata/internal/build/chart"
 	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/krm/host"
 	"github.com/strata-krm/strata/internal/kube/kinds"
 	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/source"
@@ -53,12 +54,12 @@ func (t targets) Run(job *build.Job) error {
 	}
 	last := map[finding.ID]*yaml.RNode{}
 	for _, item := range job.Items {
-		last[filters.IDOf(item)] = item
+		last[manifest.IDOf(item)] = item
 	}
 	job.Items = slices.DeleteFunc(job.Items, func(item *yaml.RNode) bool {
-		id := filters.IDOf(item)
+		id := manifest.IDOf(item)
 		winner := last[id]
-		if t.Without[id] || winner == item || id.Name == "" || !filters.IsResource(item) {
+		if t.Without[id] || winner == item || id.Name == "" || !host.IsResource(item) {
 			return t.Without[id]
 		}
 		other := job.Record.Origin(winner).Source
@@ -81,16 +82,16 @@ func (t targets) Run(job *build.Job) error {
 func (t targets) setNamespaces(job *build.Job) {
 	scopes := kinds.ScopesOf(append(job.KnownDefinitions(), manifest.CRDsAmong(job.Items)...))
 	for i, item := range job.Items {
-		id := filters.IDOf(item)
+		id := manifest.IDOf(item)
 		wanted := cmp.Or(id.Namespace, t.Namespace)
 		if scopes.ClusterScoped(id.Group, id.Kind) {
 			wanted = ""
 		}
-		if wanted == "" && scopes.NeedsNamespace(id.Group, id.Kind) && filters.IsResource(item) {
+		if wanted == "" && scopes.NeedsNamespace(id.Group, id.Kind) && host.IsResource(item) {
 			job.Record.Warn(source.Rejection(t.Source.Messagef(finding.ID{}, "spec.destination",
 				"has no namespace, and %s needs one", id), finding.NoNamespace))
 		}
-		if wanted == id.Namespace || !filters.IsResource(item) {
+		if wanted == id.Namespace || !host.IsResource(item) {
 			continue
 		}
 		if manifest.IsCRD(item) { // other builds may share it

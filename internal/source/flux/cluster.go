@@ -14,6 +14,8 @@ import (
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/build"
 	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/krm/host"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/model"
 	"github.com/strata-krm/strata/internal/source"
 	"github.com/strata-krm/strata/internal/yaml/tree"
@@ -86,7 +88,7 @@ func (r *repository) newCluster(roots []root, built []source.Built) *cluster {
 }
 
 func (c *cluster) objectOf(b source.Built, item *yaml.RNode) object {
-	found := source.Object{Item: item, ID: filters.IDOf(item), Source: b.Record.Origin(item).Source, From: b.Bundle}
+	found := source.Object{Item: item, ID: manifest.IDOf(item), Source: b.Record.Origin(item).Source, From: b.Bundle}
 	return newObject(found, c.changes[item])
 }
 
@@ -145,10 +147,10 @@ func (c *cluster) add(n *node) {
 	}
 	b := c.built[n.ID]
 	for _, item := range b.Items {
-		id := filters.IDOf(item)
+		id := manifest.IDOf(item)
 		describe := c.describerOf(id)
 		// The API server refuses any other name, which a check says.
-		if describe == nil || c.byID[bundleID(id)] != nil || !filters.IsResource(item) || !isValid(id) {
+		if describe == nil || c.byID[bundleID(id)] != nil || !host.IsResource(item) || !isValid(id) {
 			continue
 		}
 		switch o := c.objectOf(b, item); {

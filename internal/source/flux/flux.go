@@ -12,6 +12,7 @@ import (
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/build"
 	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/model"
 	"github.com/strata-krm/strata/internal/source"
 	"github.com/strata-krm/strata/internal/sys/folder"
@@ -90,7 +91,7 @@ func (r *repository) rootAt(dir *folder.Entry) root {
 	output := r.Builder.Build(found.plain.Inputs, build.Surroundings{})
 	found.plain.Items, found.plain.Record = output.Items, output.Record
 	for _, item := range output.Items {
-		if k := (object{Object: source.Object{Item: item, ID: filters.IDOf(item)}}); k.is(kustomizeGroup, "Kustomization") &&
+		if k := (object{Object: source.Object{Item: item, ID: manifest.IDOf(item)}}); k.is(kustomizeGroup, "Kustomization") &&
 			k.get("kubeConfig") == nil && folder.FromRoot(k.ownPath()) == dir.Path && found.bootstrap == nil {
 			found.bootstrap = item
 		}

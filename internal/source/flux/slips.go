@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/krm/host"
 	"github.com/strata-krm/strata/internal/kube/kinds"
 	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/yaml/tree"
@@ -20,8 +20,8 @@ func (c *cluster) slips() (findings []finding.Finding) {
 		}
 		b := c.built[n.ID]
 		for _, item := range b.Items {
-			id := filters.IDOf(item)
-			if id.Namespace == "" && filters.IsResource(item) && scopes.NeedsNamespace(id.Group, id.Kind) {
+			id := manifest.IDOf(item)
+			if id.Namespace == "" && host.IsResource(item) && scopes.NeedsNamespace(id.Group, id.Kind) {
 				findings = append(findings, c.objectOf(b, item).messagef(nil,
 					"has no namespace, and its Kustomization no targetNamespace, so Flux cannot apply it").WithCode(finding.NoNamespace))
 			}

@@ -99,7 +99,7 @@ func (f filling) fill() error {
 
 	change := filters.Change{
 		Stage: filters.Kustomize, Layer: substitutionLayer, Action: filters.Changed, Source: f.At, Item: f.item,
-		Fields: filters.FieldsBetween(f.item.YNode(), filled[0]),
+		Fields: history.FieldsBetween(f.item.YNode(), filled[0]),
 	}
 	for i, field := range change.Fields {
 		change.Fields[i].Source, _ = f.locator.Find(history.StepsOf(field.Path))
@@ -178,7 +178,7 @@ func (f filling) faultAt(test func(string) bool, format string, args ...any) fin
 	}
 	steps := f.locator.StepsTo(first)
 	at, _ := f.locator.Find(steps)
-	return at.Messagef(filters.IDOf(f.item), string(f.locator.Path(steps)), format, args...)
+	return at.Messagef(manifest.IDOf(f.item), string(f.locator.Path(steps)), format, args...)
 }
 
 var (

@@ -7,7 +7,6 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/history"
 	"github.com/strata-krm/strata/internal/krm/host"
@@ -78,8 +77,8 @@ func (c *Checker) Inspect(result *render.Result, cluster model.Cluster) *Inspect
 			in.Unrendered = append(in.Unrendered, b.Namespace)
 		}
 		for _, item := range b.Items {
-			if filters.IsResource(item) && !host.IsConfig(item) && !host.IsCarrier(item) {
-				in.Deployed = append(in.Deployed, &Resource{Item: item, ID: filters.IDOf(item), Bundle: b})
+			if host.IsResource(item) && !host.IsConfig(item) && !host.IsCarrier(item) {
+				in.Deployed = append(in.Deployed, &Resource{Item: item, ID: manifest.IDOf(item), Bundle: b})
 			} else if manifest.IsCRD(item) {
 				localCRDs = append(localCRDs, item)
 			}
@@ -87,7 +86,7 @@ func (c *Checker) Inspect(result *render.Result, cluster model.Cluster) *Inspect
 	}
 	in.Objects = slices.Clip(in.Deployed)
 	for _, item := range c.Options.Existing {
-		in.Objects = append(in.Objects, &Resource{Item: item, ID: filters.IDOf(item)})
+		in.Objects = append(in.Objects, &Resource{Item: item, ID: manifest.IDOf(item)})
 	}
 	in.addImplied()
 	items := slices.Concat(localCRDs, c.Options.Existing, itemsOf(in.Deployed)) // a bundle's CRD beats one that exists
@@ -118,7 +117,7 @@ func (in *Inspection) addImplied() {
 					defined[r.ID] = true
 				}
 			}
-			if id := filters.IDOf(item); b.Deployed && !defined[id] {
+			if id := manifest.IDOf(item); b.Deployed && !defined[id] {
 				in.Objects, defined[id] = append(in.Objects, &Resource{Item: item, ID: id}), true
 			}
 		}

@@ -3,9 +3,9 @@ package rules
 import (
 	"slices"
 
-	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/history"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 )
 
 // RunOwn reports what Strata's own changes have broken. Most errors are warnings here, but not one in a node
@@ -52,7 +52,7 @@ func broughtBy(run func(*Pass)) func(*Pass) {
 			var earlier []finding.Finding
 			if item := p.History.Before(r.Item, history.IsOwnOrRename); item != nil {
 				was := *r
-				was.Item, was.ID = item, filters.IDOf(item)
+				was.Item, was.ID = item, manifest.IDOf(item)
 				earlier = findingsOf(&was)
 			}
 			for _, found := range Less(findings, earlier, func(f finding.Finding) finding.Finding {

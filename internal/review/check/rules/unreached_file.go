@@ -8,7 +8,6 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/build/kustomize"
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/krm/host"
@@ -102,7 +101,7 @@ func isUnlisted(files *folder.Folder, file *folder.Entry, kustomizations []*fold
 	documents, err := new(yamlio.Budget).Parse(textOf(files, file))
 	resources, _ := manifest.Resources(documents)
 	return err == nil && slices.ContainsFunc(resources, func(item *yaml.RNode) bool {
-		return filters.IsResource(item) && !host.IsConfig(item) && filters.IDOf(item).Group != "kustomize.config.k8s.io"
+		return host.IsResource(item) && !host.IsConfig(item) && manifest.IDOf(item).Group != "kustomize.config.k8s.io"
 	})
 }
 

@@ -89,7 +89,9 @@ func Brought(before, now []finding.Finding) []finding.Finding {
 		same := finding.Finding{
 			Code: f.Code, Severity: f.Severity, Resource: f.Resource, Field: f.Field, Target: f.Target, Cause: f.Cause,
 		}
-		if f.Resource == (finding.ID{}) {
+		if f.Code == finding.KustomizeNotice { // it is no worse for moving with its directory
+			same.Text = f.Text
+		} else if f.Resource == (finding.ID{}) {
 			same.Source.File = f.Source.File
 		}
 		return same

@@ -38,6 +38,8 @@ func (r Report) sameness() string {
 	switch {
 	case len(r.Failures) > 0:
 		return "The bundles that render are unchanged"
+	case len(r.NotCompared) > 0 && !r.needsClusters:
+		return "What can be compared is unchanged"
 	case r.Project != nil && !r.needsClusters:
 		return "No resource changes"
 	case r.needsClusters:

@@ -63,7 +63,28 @@ func detect(scan *source.Scan) (guesses []source.Guess) {
 				"without their credentials, and list it under clusters")
 		}
 	}
+	for i := range guesses {
+		guesses[i].Globs = byDirectory(scan.Folder, guesses[i].Globs)
+	}
 	return guesses
+}
+
+// byDirectory names a directory in place of its files where all are roots, so that a new one there counts too.
+func byDirectory(files *folder.Folder, roots []string) (paths []string) {
+	isOther := func(entry *folder.Entry) bool {
+		return entry.IsDir || slices.Contains([]string{".yaml", ".yml", ".json"}, path.Ext(entry.Path)) &&
+			!slices.Contains(roots, entry.Path)
+	}
+	for _, root := range roots {
+		dir := path.Dir(root)
+		if siblings, _ := files.Children(files.Find(dir)); dir != "." && !slices.ContainsFunc(siblings, isOther) {
+			root = dir
+		}
+		if !slices.Contains(paths, root) {
+			paths = append(paths, root)
+		}
+	}
+	return paths
 }
 
 // rootsAmong returns the holders that no other deploys, and the first of any that only deploy each other.

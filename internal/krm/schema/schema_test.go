@@ -95,7 +95,7 @@ func TestProjectFiles(t *testing.T) {
 		}
 	}
 	for text, word := range map[string]string{
-		"kube-verison: '1.34'":            "kube-verison",
+		"kube-release: '1.34'":            "kube-release",
 		"show-secrets: true":              "show-secrets",
 		"strict: [true]":                  "strict",
 		"accept: [{code: a, taget: b}]":   "taget",

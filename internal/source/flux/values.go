@@ -45,7 +45,8 @@ func (c *cluster) addReferenced(merged *build.Values, own values.Map, n *node, r
 	layer := values.Layer{Source: r.at(ref), Kind: values.From, Owner: id.String()}
 	text, whyUnknown := "", isNotHere(id)
 	store, isKnown := c.findStore(id)
-	if isKnown {
+	switch {
+	case isKnown:
 		_, node, _ := store.Entry(key)
 		if node == nil && isOptional {
 			return nil
@@ -59,9 +60,9 @@ func (c *cluster) addReferenced(merged *build.Values, own values.Map, n *node, r
 		if layer.Source = store.at(node); manifest.IsSecret(store.Item) && whyUnknown == "" {
 			merged.Secrets = append(merged.Secrets, secret.ValuesIn(text)...)
 		}
-	} else if isOptional {
+	case isOptional:
 		return nil
-	} else {
+	default:
 		c.implyStore(n, id)
 	}
 	if whyUnknown != "" {

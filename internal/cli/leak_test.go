@@ -157,10 +157,10 @@ func plant(t *testing.T, files map[string]string, marker string) string {
 	return testkit.WriteFiles(t, t.TempDir(), all)
 }
 
+// The runs take turns, since a kustomize build swaps os.Stderr for the whole process.
 func TestNoCommandShowsASecret(t *testing.T) {
 	for name, files := range leakRepositories() {
 		t.Run(name, func(t *testing.T) {
-			t.Parallel()
 			marker, earlier := markerFor(name), markerFor("earlier "+name)
 			current, old := plant(t, files, marker), plant(t, files, earlier)
 			other, flags := "a.yaml", []string{"--clusters", filepath.Join(current, "clusters.yaml")}

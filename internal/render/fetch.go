@@ -13,11 +13,12 @@ import (
 // Fetch asks the cache for all that clusters take from elsewhere. With a cache that fetches, that downloads it.
 // A warning is for a bundle whose build has failed, and may not have come to all that it names.
 func (r *Repository) Fetch(clusters []model.Cluster) (warnings []finding.Finding, err error) {
+	var broken, faults []error
 	for _, estate := range r.Estates() {
-		broken, fault := estate.fetchOwn(clusters)
-		warnings, err = finding.Split(finding.Join(finding.Errors(warnings), broken)), finding.Join(err, fault)
+		warning, fault := estate.fetchOwn(clusters)
+		broken, faults = append(broken, warning), append(faults, fault)
 	}
-	return warnings, err
+	return finding.Split(finding.Join(broken...)), finding.Join(faults...)
 }
 
 func (r *Repository) fetchOwn(clusters []model.Cluster) (warnings, err error) {

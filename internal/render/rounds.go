@@ -38,9 +38,11 @@ func (c *clusterRun) settle() {
 		case isStable && !withCharts:
 			withCharts, history = true, nil
 			continue
-		case isStable && c.inferred == nil && len(c.apisInUse(last)) > 0:
-			c.inferred, history = c.apisInUse(last), nil
-			continue
+		case isStable && len(c.inferred) == 0:
+			if c.inferred = c.apisInUse(last); len(c.inferred) > 0 {
+				history = nil
+				continue
+			}
 		case isStable:
 		case repeated >= 0:
 			c.refuseUnsettled(next, history[repeated:])

@@ -11,6 +11,7 @@ import (
 
 	"github.com/strata-krm/strata/internal/build/kustomize"
 	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/krm/fleetapi"
 	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/sys/folder"
 	"github.com/strata-krm/strata/internal/yaml/tree"
@@ -73,7 +74,7 @@ func (s *Scan) visit(dir *folder.Entry) {
 		case isPassedOver(child):
 		case child.IsDir && !s.Folder.IsOutput(child):
 			s.visit(child)
-		case !child.IsDir && slices.Contains([]string{".yaml", ".yml", ".json"}, path.Ext(child.Path)):
+		case !child.IsDir && fleetapi.MayHoldManifests(child.Path):
 			s.files = append(s.files, child)
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/strata-krm/strata/internal/build"
 	"github.com/strata-krm/strata/internal/build/remotecache"
 	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/krm/fleetapi"
 	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/model"
 	"github.com/strata-krm/strata/internal/secret"
@@ -72,8 +73,7 @@ func detect(scan *source.Scan) (guesses []source.Guess) {
 // byDirectory names a directory in place of its files where all are roots, so that a new one there counts too.
 func byDirectory(files *folder.Folder, roots []string) (paths []string) {
 	isOther := func(entry *folder.Entry) bool {
-		return entry.IsDir || slices.Contains([]string{".yaml", ".yml", ".json"}, path.Ext(entry.Path)) &&
-			!slices.Contains(roots, entry.Path)
+		return entry.IsDir || fleetapi.MayHoldManifests(entry.Path) && !slices.Contains(roots, entry.Path)
 	}
 	for _, root := range roots {
 		dir := path.Dir(root)

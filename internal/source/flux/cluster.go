@@ -116,7 +116,10 @@ func (c *cluster) plan() source.Plan {
 	c.postpone()
 	unbuilt := c.unbuilt()
 	c.excuseMissingSources(unbuilt)
-	plan := source.Plan{Warnings: c.warnings, Doubts: append(c.dependencyFindings(unbuilt), c.slips()...), MayOverlap: true}
+	plan := source.Plan{
+		Warnings: c.warnings, Doubts: append(c.dependencyFindings(unbuilt), c.slips()...),
+		MayOverlap: true, InfersAPIs: true,
+	}
 	for _, n := range c.nodes {
 		plan.Bundles = append(plan.Bundles, n.Bundle)
 	}

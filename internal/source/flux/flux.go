@@ -66,11 +66,7 @@ func (r *repository) Discover(cluster model.Cluster) source.Plan {
 	for _, dir := range r.roots[cluster.String()] {
 		roots = append(roots, r.rootAt(dir))
 	}
-	revise := func(built []source.Built) source.Plan {
-		plan := r.newCluster(roots, built).plan()
-		plan.InfersAPIs = true
-		return plan
-	}
+	revise := func(built []source.Built) source.Plan { return r.newCluster(roots, built).plan() }
 	plan := revise(nil)
 	plan.Revise = revise
 	return plan

@@ -1,14 +1,15 @@
 package chart
 
 import (
-	"compress/gzip"
+	"bytes"
 	"encoding/base64"
 	"encoding/json"
-	"errors"
 	"slices"
 
 	"helm.sh/helm/v4/pkg/chart/common"
 	helmchart "helm.sh/helm/v4/pkg/chart/v2"
+
+	"github.com/strata-krm/strata/internal/sys/gzipped"
 )
 
 // Stored is the bulk of what Helm keeps of a release, in one Secret.
@@ -46,17 +47,14 @@ func (c Chart) Without(ignores func(name string, isDir bool) bool) Chart {
 }
 
 // Size returns the length of the Secret's value, which is compressed JSON in base64.
-// Helm compresses harder, in many times the time, and gains a few percent.
-func (s Stored) Size() (int, error) {
-	var compressed byteCount
-	zipper := gzip.NewWriter(&compressed)
-	err := errors.Join(json.NewEncoder(zipper).Encode(s), zipper.Close())
-	return base64.StdEncoding.EncodedLen(int(compressed)), err
-}
-
-type byteCount int
-
-func (c *byteCount) Write(data []byte) (int, error) {
-	*c += byteCount(len(data))
-	return len(data), nil
+// A size below limit may be only an upper bound.
+func (s Stored) Size(limit int) (int, error) {
+	text, err := json.Marshal(s)
+	sizeWith := func(effort gzipped.Effort) int {
+		return base64.StdEncoding.EncodedLen(int(gzipped.Size(bytes.NewReader(text), effort)))
+	}
+	if size := sizeWith(gzipped.Quick); size < limit {
+		return size, err
+	}
+	return sizeWith(gzipped.Thorough), err
 }

@@ -125,7 +125,10 @@ func (b *bundle) warnOfPlace() {
 func isYAML(f *file) bool { return isManifest(f.name) && path.Ext(f.name) != ".json" }
 
 // mayGiveResources reports whether a file makes a directory with no fleet.yaml worth building.
-func mayGiveResources(f *file) bool {
+func (r *repository) mayGiveResources(f *file) bool {
+	if f.isBase() {
+		r.parse(f)
+	}
 	return f.holdsResources || f.err != nil && isYAML(f) ||
 		f.name == chartFile || slices.Contains(kustomize.FileNames(), f.name) ||
 		isManifest(f.name) && (folder.IsBelow(templatesDir, f.name) || folder.IsBelow(overlaysDir, f.name))
@@ -141,7 +144,7 @@ func (r *repository) dropEmptyBundles() error {
 		}
 		switch {
 		case b.selected.FleetFile != nil || len(b.inline) > 0 || b.listErr != nil:
-		case b.hasFile(mayGiveResources):
+		case b.hasFile(r.mayGiveResources):
 			if forFleet && !b.hasFile(isYAML) {
 				warn(finding.FleetFiles, "the JSON files here are rendered; "+
 					"Fleet would pass over them, since there is no fleet.yaml or other YAML file")

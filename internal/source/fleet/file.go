@@ -43,8 +43,7 @@ type file struct {
 	// isPlugin is set if only a function that kustomize runs may use the file.
 	isPlugin bool
 
-	compress    sync.Once
-	gzippedSize int64
+	gzippedSizes sync.Map // by gzipped.Effort
 
 	mutex     sync.Mutex
 	resources []*yaml.RNode
@@ -61,6 +60,9 @@ func (f *file) isLoose() bool {
 	return f.chartDir == "" || !inside ||
 		!slices.Contains([]string{chartFile, "values.yaml", templatesDir, "charts", "crds"}, first)
 }
+
+// isBase reports whether f is loose, and lies outside the bundle's overlays/.
+func (f *file) isBase() bool { return f.isLoose() && !folder.IsBelow(overlaysDir, f.name) }
 
 // baseConfigs returns the configs in a file, which may be nil, unless it is an overlay's.
 func (f *file) baseConfigs() []*yaml.RNode {

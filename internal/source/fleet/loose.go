@@ -27,15 +27,18 @@ func (b *builder) readConfigFiles(used map[string]bool) ([]*yaml.RNode, map[stri
 func (b *builder) configsBeside(used map[string]bool) ([]*yaml.RNode, error) {
 	var configs []*yaml.RNode
 	var faults []error
-	for _, f := range b.ordered {
-		if !f.isLoose() || b.valuesFiles[f.name] || !b.isInPlay(f, used) {
-			continue
-		}
-		b.repo.parse(f)
+	isLeftOut := func(f *file) bool {
+		return !used[f.name] && !b.isReadByChart(f) && (b.isForFleet() || b.recipe.Kustomization == "")
+	}
+	files := slices.DeleteFunc(slices.Clone(b.ordered), func(f *file) bool {
+		return !f.isLoose() || b.valuesFiles[f.name] || !b.isInPlay(f, used) || !isLeftOut(f) && !b.repo.needsEarlyParse(f)
+	})
+	b.repo.parseAll(files)
+	for _, f := range files {
 		if f.mayBeConfig && !used[f.name] {
 			faults = append(faults, f.err)
 		}
-		warn := !used[f.name] && !b.isReadByChart(f) && (b.isForFleet() || b.recipe.Kustomization == "")
+		warn := isLeftOut(f)
 		for _, item := range b.repo.take(f, b.record) {
 			// A config that kustomize has read is in its output, unless it is marked as local.
 			if host.IsLocalConfig(item) || host.IsConfig(item) && !used[f.name] {

@@ -23,6 +23,7 @@ import (
 func (b *builder) readPlainFiles() ([]*yaml.RNode, map[string]overlay.File, error) {
 	files, replaced := map[string]overlay.File{}, map[string]bool{}
 	var faults []error
+	b.repo.parseAll(b.baseFiles())
 	for _, chosen := range b.recipe.Overlays {
 		for _, f := range b.filesOf(chosen) {
 			if isManifest(f.name) && !b.valuesFiles[f.name] && !b.isTemplate(f.target) {

@@ -1,15 +1,14 @@
 package fleet
 
 import (
-	"bytes"
 	"cmp"
-	"compress/gzip"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 
 	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/sys/gzipped"
 	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
 
@@ -76,24 +75,25 @@ func (b *bundle) measure() (sizes []fileSize) {
 // compressTo returns the sizes of the files after compressing them one by one, as Fleet does. It stops once their
 // sum is within limit, which for most bundles it is from the start.
 func (b *bundle) compressTo(limit int64) []fileSize {
-	sizes, compressor := slices.Clone(b.plainSizes()), gzip.NewWriter(nil)
-	for i, sum := 0, total(sizes); i < len(sizes) && sum > limit; i++ {
-		f := b.files[sizes[i].name]
-		f.compress.Do(func() { f.gzippedSize = b.gzip(f, compressor) })
-		sum, sizes[i].bytes = sum-sizes[i].bytes+f.gzippedSize, f.gzippedSize
+	sizes := slices.Clone(b.plainSizes())
+	for _, effort := range []gzipped.Effort{gzipped.Quick, gzipped.Thorough} {
+		for i, sum := 0, total(sizes); i < len(sizes) && sum > limit; i++ {
+			size := b.gzippedSize(b.files[sizes[i].name], effort)
+			sum, sizes[i].bytes = sum-sizes[i].bytes+size, size
+		}
 	}
 	return sizes
 }
 
-func (b *bundle) gzip(f *file, compressor *gzip.Writer) int64 {
-	var compressed bytes.Buffer
-	if reader, err := b.repo.Folder.Stream(f.Entry); err == nil {
-		compressor.Reset(&compressed)
-		// What was read is size enough for a warning.
-		_, _ = io.Copy(compressor, io.LimitReader(reader, yamlio.DefaultMaxBytes))
-		_, _ = compressor.Close(), reader.Close()
-	}
-	return int64(compressed.Len())
+func (b *bundle) gzippedSize(f *file, effort gzipped.Effort) int64 {
+	return once(&f.gzippedSizes, effort, func() int64 {
+		reader, err := b.repo.Folder.Stream(f.Entry)
+		if err != nil { // what can be read is size enough for a warning
+			return 0
+		}
+		defer reader.Close()
+		return gzipped.Size(io.LimitReader(reader, yamlio.DefaultMaxBytes), effort)
+	})
 }
 
 // stores reports whether Fleet keeps a file in the Bundle object. It leaves out fleet.yaml and the values files.

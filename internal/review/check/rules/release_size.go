@@ -105,5 +105,5 @@ func storedSize(b *render.Bundle, manifests []*yaml.RNode) (int, error) {
 	case b.Helm != nil:
 		stored.Chart, stored.Values = b.Helm.Chart.Chart, b.Helm.Values.Given
 	}
-	return stored.Size()
+	return stored.Size(corev1.MaxSecretSize - sizeMargin)
 }

@@ -8,6 +8,7 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/api/konfig"
@@ -18,7 +19,10 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/build/remotecache"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/secret"
+	"github.com/strata-krm/strata/internal/sys/parallel"
+	"github.com/strata-krm/strata/internal/yaml/tree"
 	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
 
@@ -149,14 +153,27 @@ func (d *disk) build(dir string) (_ resmap.ResMap, err error) {
 	return krusty.MakeKustomizer(options).Run(d, path.Join(d.root, dir))
 }
 
-// asPrinted returns resources as `kustomize build` prints them. That is a fifth of a build, and needs no globals.
-func asPrinted(resources resmap.ResMap) (_ []*yaml.Node, err error) {
-	defer refusePanic(&err)
-	text, err := resources.AsYaml()
-	if err != nil {
-		return nil, err
-	}
-	return yamlio.Parse(text)
+// asPrinted returns the data that `kustomize build` prints, which goes through JSON. That needs no globals.
+func asPrinted(built resmap.ResMap) ([]*yaml.Node, error) {
+	resources := built.Resources()
+	documents, faults := make([][]*yaml.Node, len(resources)), make([]error, len(resources))
+	parallel.Each(len(resources), func(i int) {
+		defer refusePanic(&faults[i])
+		var text []byte
+		if text, faults[i] = resources[i].MarshalJSON(); faults[i] == nil {
+			documents[i], faults[i] = yamlio.Parse(text)
+		}
+		if faults[i] != nil {
+			faults[i] = fmt.Errorf("%s: %w", manifest.IDOf(&resources[i].RNode), faults[i])
+			return
+		}
+		tree.Walk(documents[i][0], func(n *yaml.Node) {
+			if n.Line = 0; strings.Contains(n.Value, "\n") { // the lines of an inline patch count only in such a block
+				n.Style = yaml.LiteralStyle
+			}
+		})
+	})
+	return slices.Concat(documents...), cmp.Or(faults...)
 }
 
 // kustomize spells out such a line of an env file, in numbers and as text.

@@ -20,7 +20,7 @@ import (
 // markKey numbers a resource on its way through kustomize, which keeps annotations with this prefix through any patch.
 const markKey = "internal.config.kubernetes.io/strata-mark"
 
-// builtStream is the Stream of a Source whose line counts in what kustomize wrote.
+// builtStream is the Stream of a resource that one of kustomize's plugins has made, and no file holds.
 const builtStream = "built"
 
 // trace follows resources from their files through a build, so that each keeps its file, its lines and its identity.

@@ -80,8 +80,8 @@ func parse(data []byte, endLastLine bool) ([]*yaml.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	if isJSON(text) {
-		return parseJSON(text)
+	if documents, isJSON := parseJSON(text); isJSON {
+		return documents, nil
 	}
 	if bytes.Contains(text, []byte("\ufeff")) {
 		text = markedDocument.ReplaceAll(text, []byte("$1"))

@@ -8,6 +8,7 @@ import (
 
 	"github.com/strata-krm/strata/internal/krm/host"
 	"github.com/strata-krm/strata/internal/kube/manifest"
+	"github.com/strata-krm/strata/internal/sys/parallel"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
@@ -97,8 +98,8 @@ func (r *Record) Admit(items []*yaml.RNode) error {
 func (r *Record) Adopt(other *Record, items []*yaml.RNode) []*yaml.RNode {
 	copies := make([]*yaml.RNode, len(items))
 	copyOf := make(map[*yaml.RNode]*yaml.RNode, len(items))
+	parallel.Each(len(items), func(i int) { copies[i] = yaml.NewRNode(tree.Clone(items[i].YNode())) })
 	for i, item := range items {
-		copies[i] = yaml.NewRNode(tree.Clone(item.YNode()))
 		copyOf[item] = copies[i]
 		r.SetOrigin(copies[i], other.Origin(item))
 	}

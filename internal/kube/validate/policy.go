@@ -3,6 +3,7 @@ package validate
 import (
 	"regexp"
 	"slices"
+	"sync/atomic"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -12,6 +13,7 @@ import (
 	"github.com/strata-krm/strata/internal/kube/apis"
 	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/kube/unknown"
+	"github.com/strata-krm/strata/internal/sys/parallel"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
@@ -74,6 +76,12 @@ type policyOutcome struct {
 // decideAll gives the decision of the cluster's policy at an index on each review, which may be nil.
 // To reach the cost limit takes up to a second, so a policy that has done so is not run again.
 func (p *boundPolicy) decideAll(reviews []*review, index int) []decision {
+	var overran atomic.Bool
+	parallel.Each(len(reviews), func(i int) { // only to have the outcomes ready, so the order does not matter
+		if !overran.Load() && reviews[i].byPolicy[index]().overran {
+			overran.Store(true)
+		}
+	})
 	decisions := make([]decision, len(reviews))
 	for i, r := range reviews {
 		outcome := r.byPolicy[index]()

@@ -10,13 +10,15 @@ import (
 // Each calls job for every number below count, and returns when all are done.
 func Each(count int, job func(i int)) {
 	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), count) {
-		workers.Go(func() {
-			for i := next.Add(1) - 1; i < int64(count); i = next.Add(1) - 1 {
-				job(int(i))
-			}
-		})
+	work := func() {
+		for i := next.Add(1) - 1; i < int64(count); i = next.Add(1) - 1 {
+			job(int(i))
+		}
 	}
-	workers.Wait()
+	var helpers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), count) - 1 {
+		helpers.Go(work)
+	}
+	work() // the caller's stack has grown already, and a single job then needs no goroutine
+	helpers.Wait()
 }

@@ -185,19 +185,31 @@ func needsQuotes(text string) bool {
 	return text[0] < 'A' && misreadByYAML11.MatchString(text)
 }
 
-// Clone returns a deep copy of n.
+// Clone returns a deep copy of n. It takes two allocations, whatever the number of nodes.
 func Clone(n *yaml.Node) *yaml.Node {
 	if n == nil {
 		return nil
 	}
-	clone := *n
+	count := 0
+	Walk(n, func(*yaml.Node) { count++ })
+	return (&spareNodes{make([]yaml.Node, count), make([]*yaml.Node, count-1)}).copyOf(n)
+}
+
+type spareNodes struct {
+	nodes    []yaml.Node
+	children []*yaml.Node
+}
+
+func (s *spareNodes) copyOf(n *yaml.Node) *yaml.Node {
+	clone, count := &s.nodes[0], len(n.Content)
+	*clone, s.nodes = *n, s.nodes[1:]
 	if n.Content != nil {
-		clone.Content = make([]*yaml.Node, len(n.Content))
+		clone.Content, s.children = s.children[:count:count], s.children[count:]
 		for i, child := range n.Content {
-			clone.Content[i] = Clone(child)
+			clone.Content[i] = s.copyOf(child)
 		}
 	}
-	return &clone
+	return clone
 }
 
 // Detached returns a deep copy of n without anchors, aliases or positions, fit for another document.

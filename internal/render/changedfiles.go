@@ -31,10 +31,11 @@ func (p *Pair) differsBelow(dir string, counts func(file string) bool) bool {
 	if p.old == nil || p.current == nil {
 		return true
 	}
-	return p.old.repo.folder.DiffersBelow(p.current.repo.folder, dir, func(entry *folder.Entry) bool {
+	changed := p.old.repo.folder.ChangedBelow(p.current.repo.folder, dir, func(entry *folder.Entry) bool {
 		if entry.IsDir {
 			return !entry.IsHidden() && !p.isBundleDir(entry.Path)
 		}
 		return !entry.IsHidden() && counts(entry.Path)
 	})
+	return len(changed) > 0
 }

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"sync"
@@ -126,7 +127,9 @@ func (c *clusterRun) gather(record *filters.Record) (items []*yaml.RNode) {
 		record.NoteSecrets(secret.ValuesOf(item.(*yaml.RNode))...)
 	}
 	for _, warning := range c.settled.Warnings {
-		record.Warn(warning)
+		if record.Warn(warning); warning.Code == finding.NotFollowed {
+			c.result.notFollowed = cmp.Or(c.result.notFollowed, warning.Resource.String())
+		}
 	}
 	for b := range c.bundles {
 		b.Items, b.Changes = nil, nil

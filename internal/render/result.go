@@ -33,6 +33,8 @@ type Result struct {
 	Folder *folder.Folder
 
 	inCRDsDir map[*yaml.RNode]bool
+	// notFollowed names an object that the source has made no bundle of, since it cannot follow it.
+	notFollowed string
 }
 
 // Items returns the resources of all bundles.

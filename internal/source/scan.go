@@ -14,6 +14,7 @@ import (
 	"github.com/strata-krm/strata/internal/krm/fleetapi"
 	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/sys/folder"
+	"github.com/strata-krm/strata/internal/sys/parallel"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
@@ -59,7 +60,8 @@ func NewScan(files *folder.Folder, options Options) *Scan {
 	return s
 }
 
-func isPassedOver(entry *folder.Entry) bool {
+// IsPassedOver reports whether an entry is hidden, a link, or a directory that holds tests or documents by its name.
+func IsPassedOver(entry *folder.Entry) bool {
 	return entry.IsHidden() || entry.Err != nil || entry.Real != entry.Path || entry.IsDir && slices.Contains(
 		[]string{"docs", "e2e", "examples", "hack", "node_modules", "samples", "testdata", "tests", "vendor"}, entry.Name())
 }
@@ -71,7 +73,7 @@ func (s *Scan) visit(dir *folder.Entry) {
 	children, _ := s.Folder.Children(dir)
 	for _, child := range children {
 		switch {
-		case isPassedOver(child):
+		case IsPassedOver(child):
 		case child.IsDir && !s.Folder.IsOutput(child):
 			s.visit(child)
 		case !child.IsDir && fleetapi.MayHoldManifests(child.Path):
@@ -102,16 +104,20 @@ func (s *Scan) documents(file *folder.Entry, holding string) []*yaml.Node {
 }
 
 // Find returns the objects of an API group, in order of path.
-func (s *Scan) Find(group string) (found []Found) {
-	for _, file := range s.files {
-		items, _ := manifest.Unpack(s.documents(file, group+"/"))
+func (s *Scan) Find(group string) []Found {
+	return slices.DeleteFunc(s.Mentioning(group+"/"), func(found Found) bool { return found.ID.Group != group })
+}
+
+// Mentioning returns all objects of the files that hold a text, in order of path.
+func (s *Scan) Mentioning(text string) []Found {
+	found := make([][]Found, len(s.files))
+	parallel.Each(len(s.files), func(i int) {
+		items, _ := manifest.Unpack(s.documents(s.files[i], text))
 		for _, item := range items {
-			if id := manifest.IDOf(item); id.Group == group {
-				found = append(found, Found{file.Path, id, item})
-			}
+			found[i] = append(found[i], Found{s.files[i].Path, manifest.IDOf(item), item})
 		}
-	}
-	return found
+	})
+	return slices.Concat(found...)
 }
 
 // Holding returns the files that have one of some names.

@@ -43,6 +43,7 @@ type outcome struct {
 	masked             []Masked
 	findings, warnings []finding.Finding
 	notCompared        []finding.Finding
+	unexplored         unexplored
 	failures           []Failure
 	deployed           []string
 	// realDirs has, by its directory, where each bundle lies that is reached through a link.
@@ -81,7 +82,7 @@ func (shared comparer) compare(pair render.Pair) outcome {
 	if c.isLasting() {
 		found.bundles = c.bundleChanges()
 	}
-	found.notCompared = c.notCompared(found.failures)
+	found.notCompared, found.unexplored = c.notCompared(found.failures), c.unexplored(found.failures)
 	checking.Wait()
 	found.findings = c.withoutHidden(c.withoutRandomValues(c.withoutRandomNames(append(findings, found.findings...))))
 	c.hideSecrets(&found)

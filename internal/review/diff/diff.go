@@ -3,6 +3,7 @@
 package diff
 
 import (
+	"cmp"
 	"slices"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -71,6 +72,8 @@ func Compare(old, current Side, options Options) (Report, error) {
 		old.show(pair.Old, oldFaults, before)
 		current.show(pair.New, faults, after)
 	})
+	slices.SortFunc(all.outcomes, func(a, b gathered) int { return cmp.Compare(a.clusters[0], b.clusters[0]) })
+	all.addUnreadChanges(old.Repository, current.Repository)
 	all.across = shared.across.NewFindings()
 	report := all.report()
 	report.Findings = slices.DeleteFunc(report.Findings, notices.has)

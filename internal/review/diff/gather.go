@@ -83,7 +83,6 @@ func encoded[T Change | BundleChange | fielddiff.Field](value T) string {
 }
 
 func (g *gatherer) report() Report {
-	slices.SortFunc(g.outcomes, func(a, b gathered) int { return cmp.Compare(a.clusters[0], b.clusters[0]) })
 	report := Report{Clusters: len(g.clusters), DisplayNames: map[string]string{}, Groups: g.groups(),
 		Failures: g.failures(), Deployed: map[string][]string{}}
 	for _, cluster := range g.clusters {

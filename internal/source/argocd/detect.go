@@ -37,7 +37,9 @@ type holder struct {
 
 // detect finds the holders that no other one deploys. Those that define one name are for different installations.
 func detect(scan *source.Scan) (guesses []source.Guess) {
-	roots := rootsAmong(holdersIn(scan))
+	holders := holdersIn(scan)
+	secretFiles := looseClusterSecrets(scan, holders)
+	roots := rootsAmong(holders)
 	seen, clash := map[finding.ID]bool{}, false
 	for _, root := range roots {
 		for _, id := range root.ids {
@@ -50,7 +52,11 @@ func detect(scan *source.Scan) (guesses []source.Guess) {
 			guesses = append(guesses, source.Guess{Notes: []string{note}})
 		}
 		guess := &guesses[len(guesses)-1]
-		if guess.Globs = append(guess.Globs, root.Path); clash {
+		// Whoever applies a file by hand applies the cluster Secrets beside it too.
+		secrets := slices.DeleteFunc(slices.Clone(secretFiles), func(name string) bool {
+			return root.IsDir || !folder.IsBelow(path.Dir(root.Path), name)
+		})
+		if guess.Globs = append(append(guess.Globs, root.Path), secrets...); clash {
 			guess.Name = root.Name()
 		}
 		for _, url := range root.urls {
@@ -59,7 +65,7 @@ func detect(scan *source.Scan) (guesses []source.Guess) {
 				guess.Notes = append(guess.Notes, "repo-url is taken for this repository, which has its paths")
 			}
 		}
-		if root.needsClusters {
+		if root.needsClusters && len(secrets) == 0 {
 			guess.Notes = append(guess.Notes, "if Argo CD's cluster Secrets are not in git, write them to a file "+
 				"without their credentials, and list it under clusters")
 		}
@@ -68,6 +74,22 @@ func detect(scan *source.Scan) (guesses []source.Guess) {
 		guesses[i].Globs = byDirectory(scan.Folder, guesses[i].Globs)
 	}
 	return guesses
+}
+
+// looseClusterSecrets returns the files with cluster Secrets that no kustomization and no Application has.
+func looseClusterSecrets(scan *source.Scan, holders []holder) (names []string) {
+	for _, found := range scan.Mentioning(secretTypeLabel) {
+		_, isCluster := registrationOf(source.Object{Item: found.Item, ID: found.ID})
+		isDeployed := func(h holder) bool { return h.deploysDir(path.Dir(found.Path)) }
+		if isCluster && !scan.IsIncluded(found.Path) && !slices.ContainsFunc(holders, isDeployed) {
+			names = append(names, found.Path)
+		}
+	}
+	return names
+}
+
+func (h holder) deploysDir(dir string) bool {
+	return slices.ContainsFunc(h.deploys, func(pattern string) bool { return glob.Match(pattern, dir) })
 }
 
 // byDirectory names a directory in place of its files where all are roots, so that a new one there counts too.
@@ -94,8 +116,7 @@ func rootsAmong(holders []holder) (roots []holder) {
 		if !child.IsDir {
 			dir = path.Dir(dir)
 		}
-		names := func(pattern string) bool { return glob.Match(pattern, dir) }
-		return parent.Entry != child.Entry && slices.ContainsFunc(parent.deploys, names)
+		return parent.Entry != child.Entry && parent.deploysDir(dir)
 	}
 	reached := map[*folder.Entry]bool{}
 	var reach func(holder)

@@ -37,9 +37,10 @@ func (f *Folder) SameChildren(other *Folder, dir string) bool {
 	})
 }
 
-// DiffersBelow reports whether another version of the repository has other files in a directory, at any depth.
-// Only the files and directories for which counts holds are looked at, and no link to a directory is followed.
-func (f *Folder) DiffersBelow(other *Folder, dir string, counts func(*Entry) bool) bool {
+// ChangedBelow returns the files in a directory, at any depth, that another version of the repository lacks, has
+// alone, or has with other content. Only the files and directories for which counts holds are looked at, and no
+// link to a directory is followed.
+func (f *Folder) ChangedBelow(other *Folder, dir string, counts func(*Entry) bool) (changed []string) {
 	seen := map[string]bool{}
 	for _, side := range []*Folder{f, other} {
 		top := side.Find(dir)
@@ -52,13 +53,14 @@ func (f *Folder) DiffersBelow(other *Folder, dir string, counts func(*Entry) boo
 				continue
 			}
 			seen[child.Path] = true
-			if isPlainDir := child.IsDir && path.Dir(child.Real) == top.Real; isPlainDir &&
-				f.DiffersBelow(other, child.Path, counts) || !isPlainDir && !f.Same(other, child.Path) {
-				return true
+			if isPlainDir := child.IsDir && path.Dir(child.Real) == top.Real; isPlainDir {
+				changed = append(changed, f.ChangedBelow(other, child.Path, counts)...)
+			} else if !f.Same(other, child.Path) {
+				changed = append(changed, child.Path)
 			}
 		}
 	}
-	return false
+	return changed
 }
 
 // digestOf returns nil for a file that cannot be read.

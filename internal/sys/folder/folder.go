@@ -25,8 +25,10 @@ type Folder struct {
 	skip   []string
 	root   *Entry
 
-	mutex  sync.Mutex
-	texts  map[string][]byte
+	mutex sync.Mutex
+	texts map[string][]byte
+	// read has the path without links of each file in texts.
+	read   map[string]bool
 	linked int // entries reached through links to directories
 }
 
@@ -55,7 +57,10 @@ func (e *Entry) Name() string { return path.Base(e.Path) }
 // Open returns the tree of fsys, less .git and the paths in skip. Messages put label before each path.
 func Open(fsys fs.FS, label string, budget *yamlio.Budget, skip []string) *Folder {
 	root := &Entry{Path: ".", Real: ".", IsDir: true}
-	return &Folder{fsys: fsys, label: label, budget: budget, skip: skip, root: root, texts: map[string][]byte{}}
+	return &Folder{
+		fsys: fsys, label: label, budget: budget, skip: skip, root: root,
+		texts: map[string][]byte{}, read: map[string]bool{},
+	}
 }
 
 // Source names a file in messages.
@@ -119,7 +124,7 @@ func (f *Folder) list(dir *Entry) ([]*Entry, error) {
 			Path: path.Join(dir.Path, item.Name()), Real: path.Join(dir.Real, item.Name()),
 			IsDir: item.IsDir(), regular: item.Type().IsRegular(), parent: dir,
 		}
-		if item.Name() == ".git" || slices.Contains(f.skip, child.Real) {
+		if item.Name() == ".git" || f.Skips(child) {
 			continue
 		}
 		if item.Type()&fs.ModeSymlink != 0 {
@@ -129,6 +134,9 @@ func (f *Folder) list(dir *Entry) ([]*Entry, error) {
 	}
 	return children, nil
 }
+
+// Skips reports whether an entry, which may be of another version, is at one of the paths that are left out.
+func (f *Folder) Skips(entry *Entry) bool { return slices.Contains(f.skip, entry.Real) }
 
 // Child returns the entry of dir that has this name, or nil.
 func (f *Folder) Child(dir *Entry, name string) *Entry {
@@ -169,8 +177,15 @@ func (f *Folder) Read(file *Entry) ([]byte, error) {
 	if err != nil {
 		return nil, f.fault(file.Path, err)
 	}
-	f.texts[file.Path] = text
+	f.texts[file.Path], f.read[file.Real] = text, true
 	return text, nil
+}
+
+// HasRead reports whether Read has returned a file, by whichever link.
+func (f *Folder) HasRead(file *Entry) bool {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	return f.read[file.Real]
 }
 
 // Stream opens a file outside the budget, for a caller that keeps none of it.

@@ -1,0 +1,69 @@
+package render
+
+import (
+	"path"
+	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/strata-krm/strata/internal/build"
+	"github.com/strata-krm/strata/internal/build/kustomize"
+	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/krm/fleetapi"
+	"github.com/strata-krm/strata/internal/kube/manifest"
+	"github.com/strata-krm/strata/internal/source"
+	"github.com/strata-krm/strata/internal/sys/folder"
+	"github.com/strata-krm/strata/internal/yaml/yamlio"
+)
+
+// Unexplored names a part of the result that may deploy files of the repository at which the render has not
+// arrived: a bundle that has failed or is not followed. It returns "" if there is none. A Helm release is taken to
+// name no files beyond its chart and its values.
+func (r *Result) Unexplored() string {
+	for _, b := range r.Bundles {
+		if b.Err != nil && b.Lifecycle.Release == "" && b.planned != nil &&
+			(b.planned.Inputs == nil || !b.planned.Inputs.HasChart()) {
+			return b.ID
+		}
+	}
+	return r.notFollowed
+}
+
+// UnreadChanges returns the changed files that look deployable, and that no render of either side has read so far.
+func UnreadChanges(old, current *Repository) (unread []finding.Position) {
+	var all []*folder.Folder
+	for _, estate := range slices.Concat(old.Estates(), current.Estates()) {
+		all = append(all, estate.folder)
+	}
+	before, after := all[0], all[len(all)-1]
+	changed := after.ChangedBelow(before, ".", func(entry *folder.Entry) bool {
+		isReadOrSkipped := func(f *folder.Folder) bool { return f.HasRead(entry) || f.Skips(entry) }
+		return !source.IsPassedOver(entry) && !slices.ContainsFunc(all, isReadOrSkipped) &&
+			(entry.IsDir || path.Ext(entry.Path) != ".md")
+	})
+	for _, name := range changed {
+		if looksDeployable(before, name) || looksDeployable(after, name) {
+			unread = append(unread, after.Source(name))
+		}
+	}
+	return unread
+}
+
+// looksDeployable reports whether a file holds a resource, or lies in a chart or a kustomization below the top.
+func looksDeployable(files *folder.Folder, name string) bool {
+	file := files.Find(name)
+	if file == nil {
+		return false
+	}
+	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
+		if files.FirstFile(files.Find(dir), append(kustomize.FileNames(), build.ChartFile)...) != nil {
+			return true
+		}
+	}
+	if !fleetapi.MayHoldManifests(name) {
+		return false
+	}
+	text, _ := files.Read(file)
+	documents, _ := yamlio.Parse(text)
+	return slices.ContainsFunc(documents, func(document *yaml.Node) bool { return manifest.Check(document) == nil })
+}

@@ -6,6 +6,8 @@ import (
 	"io"
 	"path"
 	"slices"
+
+	"github.com/strata-krm/strata/internal/sys/parallel"
 )
 
 // Same reports whether a path leads to the same in another version of the repository: to nothing, to a
@@ -40,7 +42,17 @@ func (f *Folder) SameChildren(other *Folder, dir string) bool {
 // ChangedBelow returns the files in a directory, at any depth, that another version of the repository lacks, has
 // alone, or has with other content. Only the files and directories for which counts holds are looked at, and no
 // link to a directory is followed.
-func (f *Folder) ChangedBelow(other *Folder, dir string, counts func(*Entry) bool) (changed []string) {
+func (f *Folder) ChangedBelow(other *Folder, dir string, counts func(*Entry) bool) []string {
+	names := f.filesOfEither(other, dir, counts)
+	parallel.Each(len(names), func(i int) {
+		if f.Same(other, names[i]) {
+			names[i] = ""
+		}
+	})
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+}
+
+func (f *Folder) filesOfEither(other *Folder, dir string, counts func(*Entry) bool) (names []string) {
 	seen := map[string]bool{}
 	for _, side := range []*Folder{f, other} {
 		top := side.Find(dir)
@@ -54,13 +66,13 @@ func (f *Folder) ChangedBelow(other *Folder, dir string, counts func(*Entry) boo
 			}
 			seen[child.Path] = true
 			if isPlainDir := child.IsDir && path.Dir(child.Real) == top.Real; isPlainDir {
-				changed = append(changed, f.ChangedBelow(other, child.Path, counts)...)
-			} else if !f.Same(other, child.Path) {
-				changed = append(changed, child.Path)
+				names = append(names, f.filesOfEither(other, child.Path, counts)...)
+			} else {
+				names = append(names, child.Path)
 			}
 		}
 	}
-	return changed
+	return names
 }
 
 // digestOf returns nil for a file that cannot be read.

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/yaml/yamlio"
@@ -25,11 +26,9 @@ type Folder struct {
 	skip   []string
 	root   *Entry
 
-	mutex sync.Mutex
-	texts map[string][]byte
-	// read has the path without links of each file in texts.
-	read   map[string]bool
-	linked int // entries reached through links to directories
+	// read has, as its keys, the path without links of each file that has been read.
+	read   sync.Map
+	linked atomic.Int64 // entries reached through links to directories
 }
 
 // Entry is a file or a directory. A symbolic link is what it leads to.
@@ -42,25 +41,28 @@ type Entry struct {
 	// Err says why the entry cannot be used, such as a link that leads outside.
 	Err error
 
-	parent    *Entry
-	regular   bool
-	listed    bool
-	children  []*Entry
-	listErr   error
+	name    string
+	parent  *Entry
+	regular bool
+
+	listing  sync.Once
+	children []*Entry
+	listErr  error
+
+	reading sync.Mutex
+	text    []byte // nil until it has been read
+
 	digesting sync.Once
 	digest    []byte
 }
 
 // Name returns the last part of the entry's path.
-func (e *Entry) Name() string { return path.Base(e.Path) }
+func (e *Entry) Name() string { return e.name }
 
 // Open returns the tree of fsys, less .git and the paths in skip. Messages put label before each path.
 func Open(fsys fs.FS, label string, budget *yamlio.Budget, skip []string) *Folder {
-	root := &Entry{Path: ".", Real: ".", IsDir: true}
-	return &Folder{
-		fsys: fsys, label: label, budget: budget, skip: skip, root: root,
-		texts: map[string][]byte{}, read: map[string]bool{},
-	}
+	root := &Entry{Path: ".", Real: ".", name: ".", IsDir: true}
+	return &Folder{fsys: fsys, label: label, budget: budget, skip: skip, root: root}
 }
 
 // Source names a file in messages.
@@ -98,11 +100,8 @@ func (f *Folder) Root() *Entry { return f.root }
 
 // Children returns the entries of a directory, sorted by name.
 func (f *Folder) Children(dir *Entry) ([]*Entry, error) {
-	f.mutex.Lock()
-	defer f.mutex.Unlock()
-	if !dir.listed && dir.IsDir {
-		dir.listed = true
-		dir.children, dir.listErr = f.list(dir)
+	if dir.IsDir {
+		dir.listing.Do(func() { dir.children, dir.listErr = f.list(dir) })
 	}
 	return dir.children, dir.listErr
 }
@@ -113,7 +112,7 @@ func (f *Folder) list(dir *Entry) ([]*Entry, error) {
 		return nil, f.fault(dir.Path, err)
 	}
 	if dir.Real != dir.Path {
-		if f.linked += len(found); f.linked > maxLinkedEntries {
+		if f.linked.Add(int64(len(found))) > maxLinkedEntries {
 			return nil, f.Messagef(dir.Path,
 				"links to directories lead to more than the limit of %d files", maxLinkedEntries)
 		}
@@ -122,7 +121,7 @@ func (f *Folder) list(dir *Entry) ([]*Entry, error) {
 	for _, item := range found {
 		child := &Entry{
 			Path: path.Join(dir.Path, item.Name()), Real: path.Join(dir.Real, item.Name()),
-			IsDir: item.IsDir(), regular: item.Type().IsRegular(), parent: dir,
+			IsDir: item.IsDir(), name: item.Name(), regular: item.Type().IsRegular(), parent: dir,
 		}
 		if item.Name() == ".git" || f.Skips(child) {
 			continue
@@ -163,10 +162,10 @@ func (f *Folder) Find(name string) *Entry {
 
 // Read returns the content of a file. The caller must not change it.
 func (f *Folder) Read(file *Entry) ([]byte, error) {
-	f.mutex.Lock()
-	defer f.mutex.Unlock()
-	if text, known := f.texts[file.Path]; known {
-		return text, nil
+	file.reading.Lock()
+	defer file.reading.Unlock()
+	if file.text != nil {
+		return file.text, nil
 	}
 	reader, err := f.open(file)
 	if err != nil {
@@ -177,30 +176,29 @@ func (f *Folder) Read(file *Entry) ([]byte, error) {
 	if err != nil {
 		return nil, f.fault(file.Path, err)
 	}
-	f.texts[file.Path], f.read[file.Real] = text, true
+	file.text = text
+	f.read.Store(file.Real, nil)
 	return text, nil
 }
 
 // HasRead reports whether Read has returned a file, by whichever link.
 func (f *Folder) HasRead(file *Entry) bool {
-	f.mutex.Lock()
-	defer f.mutex.Unlock()
-	return f.read[file.Real]
+	_, hasRead := f.read.Load(file.Real)
+	return hasRead
 }
 
 // Stream opens a file outside the budget, for a caller that keeps none of it.
 func (f *Folder) Stream(file *Entry) (io.ReadCloser, error) {
-	if text, known := f.cached(file); known {
+	if text, known := file.cached(); known {
 		return io.NopCloser(bytes.NewReader(text)), nil
 	}
 	return f.open(file)
 }
 
-func (f *Folder) cached(file *Entry) ([]byte, bool) {
-	f.mutex.Lock()
-	defer f.mutex.Unlock()
-	text, known := f.texts[file.Path]
-	return text, known
+func (e *Entry) cached() ([]byte, bool) {
+	e.reading.Lock()
+	defer e.reading.Unlock()
+	return e.text, e.text != nil
 }
 
 func (f *Folder) open(file *Entry) (fs.File, error) {
@@ -219,7 +217,7 @@ func (f *Folder) open(file *Entry) (fs.File, error) {
 
 // Size returns the length of a file, or 0 if it is not known.
 func (f *Folder) Size(file *Entry) int64 {
-	if text, known := f.cached(file); known || !file.regular {
+	if text, known := file.cached(); known || !file.regular {
 		return int64(len(text))
 	}
 	info, err := fs.Stat(f.fsys, file.Real)

@@ -32,7 +32,7 @@ func (f *Folder) follow(link *Entry) {
 		err = errors.New("leads nowhere: " + cause.Err.Error())
 	}
 	if err != nil {
-		link.Err = f.Messagef(link.Path, "this symbolic link %v; remove it, or list it in .fleetignore", err)
+		link.Err = f.Messagef(link.Path, "this symbolic link %v; remove it or, under Fleet, list it in .fleetignore", err)
 		return
 	}
 	link.Real, link.IsDir, link.regular = target, info.IsDir(), info.Mode().IsRegular()

@@ -18,6 +18,7 @@ import (
 	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/model"
 	"github.com/strata-krm/strata/internal/source"
+	"github.com/strata-krm/strata/internal/sys/folder"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
@@ -134,7 +135,7 @@ func (c *cluster) rootNode(root root) *node {
 	c.bootstrapSources = append(c.bootstrapSources, k.target(sourceGroup, k.get("sourceRef")))
 	n := c.newNode(k, nil)
 	c.imply(n, k.target(sourceGroup, k.get("sourceRef")))
-	c.describeKustomization(n, root.dir.Path, []mount{c.bootstrapMount(k)})
+	c.describeKustomization(n, folder.FromRoot(k.ownPath()), []mount{c.bootstrapMount(k)})
 	return n
 }
 

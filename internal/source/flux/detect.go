@@ -24,6 +24,7 @@ func detect(scan *source.Scan) []source.Guess {
 	stated, named := map[string]bool{}, map[string]bool{}
 	for _, o := range objects {
 		dir, isBootstrap := pathOf(o)
+		dir = path.Join(artifactDirOf(scan.Folder, o.Item, path.Dir(o.Path)), dir)
 		matches, _, _ := scan.Folder.Glob(anyVariable.ReplaceAllString(dir, "*"))
 		for _, match := range matches {
 			if isBootstrap && !scan.IsIncluded(match.Path) {
@@ -33,10 +34,14 @@ func detect(scan *source.Scan) []source.Guess {
 		}
 	}
 	roots, guessed := maps.Clone(stated), 0
-	for _, dir := range holdersOf(scan, objects) {
+	holders := slices.DeleteFunc(holdersOf(scan, objects), func(dir string) bool { return isAtOrBelow(named, dir) })
+	isAmongClusters := func(dir string) bool { return source.ClusterSegments(dir) != nil }
+	onlyAmongClusters := slices.ContainsFunc(holders, isAmongClusters) // the others are apps that no cluster gets
+	for _, dir := range holders {
 		isSibling := func(root string) bool { return path.Dir(root) == path.Dir(dir) }
-		if !isAtOrBelow(named, dir) && !isAtOrBelow(roots, dir) &&
-			(len(stated) == 0 || slices.ContainsFunc(slices.Collect(maps.Keys(stated)), isSibling)) {
+		isLikely := slices.ContainsFunc(slices.Collect(maps.Keys(stated)), isSibling) ||
+			len(stated) == 0 && (!onlyAmongClusters || isAmongClusters(dir))
+		if isLikely && !isAtOrBelow(roots, dir) {
 			roots[dir] = true
 			guessed++
 		}
@@ -46,8 +51,7 @@ func detect(scan *source.Scan) []source.Guess {
 	}
 	guess := source.Guess{Globs: scan.GlobsFor(source.EachACluster(slices.Sorted(maps.Keys(roots))))}
 	if guessed > 0 {
-		guess.Notes = []string{"where no object names a bootstrap's path, a directory of Flux's objects that " +
-			"no Kustomization names is taken for one"}
+		guess.Notes = []string{"a directory of Flux's objects that no Kustomization names is where a cluster starts"}
 	}
 	return []source.Guess{guess}
 }

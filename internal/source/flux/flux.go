@@ -79,6 +79,8 @@ type root struct {
 	plain source.Built
 	// bootstrap is the Kustomization in there that builds the directory, or nil.
 	bootstrap *yaml.RNode
+	// artifactDir is the directory of the repository that is pushed as the cluster's OCI artifact.
+	artifactDir string
 }
 
 // rootAt builds a directory as it is, since the Kustomization that says how Flux builds it lies inside.
@@ -86,10 +88,18 @@ func (r *repository) rootAt(dir *folder.Entry) root {
 	found := root{dir: dir, plain: source.Built{Bundle: r.unnamedRoot(dir)}}
 	output := r.Builder.Build(found.plain.Inputs, build.Surroundings{})
 	found.plain.Items, found.plain.Record = output.Items, output.Record
+	var kustomizations []object
 	for _, item := range output.Items {
-		if k := (object{Object: source.Object{Item: item, ID: manifest.IDOf(item)}}); k.is(kustomizeGroup, "Kustomization") &&
-			k.get("kubeConfig") == nil && folder.FromRoot(k.ownPath()) == dir.Path && found.bootstrap == nil {
-			found.bootstrap = item
+		k := object{Object: source.Object{Item: item, ID: manifest.IDOf(item)}}
+		if k.is(kustomizeGroup, "Kustomization") && k.get("kubeConfig") == nil {
+			kustomizations = append(kustomizations, k)
+			found.artifactDir = cmp.Or(found.artifactDir, artifactDirOf(r.Folder, item, dir.Path))
+		}
+	}
+	found.artifactDir = cmp.Or(found.artifactDir, ".")
+	for _, k := range slices.Backward(kustomizations) {
+		if path.Join(found.artifactDir, folder.FromRoot(k.ownPath())) == dir.Path {
+			found.bootstrap = k.Item
 		}
 	}
 	return found

@@ -89,8 +89,9 @@ func remoteOf(o object) remotecache.Source {
 
 // bootstrapMount returns the files that a root is built from.
 func (c *cluster) bootstrapMount(bootstrap object) mount {
-	whole := mount{From: ".", To: "."}
-	if own, isKnown := c.find(bootstrap.target(sourceGroup, bootstrap.get("sourceRef"))); isKnown {
+	id := bootstrap.target(sourceGroup, bootstrap.get("sourceRef"))
+	whole := c.wholeOf(id)
+	if own, isKnown := c.find(id); isKnown {
 		whole.Ignore = own.text("ignore")
 	}
 	return whole
@@ -106,7 +107,7 @@ func (c *cluster) mountsOf(n *node, referrer object, ref *yaml.Node, depth int) 
 		return c.copiesOf(n, generator, artifact, depth)
 	}
 	o, isAtHand, err := c.sourceOf(n, referrer, ref)
-	whole := mount{From: ".", To: "."}
+	whole := c.wholeOf(referrer.target(sourceGroup, ref))
 	switch {
 	case err != nil:
 		return nil, err
@@ -115,7 +116,7 @@ func (c *cluster) mountsOf(n *node, referrer object, ref *yaml.Node, depth int) 
 	case !isRepository(o.ID):
 		return nil, n.object.notFollowed("its source is a " + o.ID.Kind)
 	case !isAtHand:
-		whole.Remote, whole.At = remoteOf(o), o.at(o.get("url"))
+		whole = mount{Remote: remoteOf(o), At: o.at(o.get("url")), From: ".", To: "."}
 	}
 	whole.Ignore = o.text("ignore")
 	mounts := sparse(whole, tree.Items(o.get("sparseCheckout")))

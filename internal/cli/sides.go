@@ -111,7 +111,7 @@ func sinceRevision(ctx context.Context, flags repoFlags, dir, revision string) (
 	root.Close()
 	both := newSides(flags, dir, dir)
 	both.setFetchHint(func(*repoFlags) string { // the old side's flags name temporary files
-		return both.current.flags.plainFetchCommand(dir) + " --base " + shellWord(revision)
+		return both.current.flags.forRun(both.current.project).plainFetchCommand(dir) + " --base " + shellWord(revision)
 	})
 	var files []string
 	for _, name := range both.old.files() {

@@ -40,8 +40,10 @@ const (
 	DependencyCycle = "dependency-cycle"
 	// MissingDependency: an entry of dependsOn matches no bundle of the cluster.
 	MissingDependency = "missing-dependency"
-	// NotFetched: a remote chart is not in the cache. It is a fault, and cannot be accepted.
+	// NotFetched: a remote chart is not in the cache. It is a fault, which only a review can accept.
 	NotFetched = "not-fetched"
+	// ForeignPlugin: a kustomization needs a program other than Strata. It is accepted as NotFetched is.
+	ForeignPlugin = "foreign-plugin"
 	// HiddenFailure: a bundle that --bundle leaves out cannot be rendered.
 	HiddenFailure = "hidden-failure"
 	// KustomizeNotice: kustomize warns of something, such as a deprecated field.

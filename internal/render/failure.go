@@ -95,11 +95,11 @@ func (c *clusterRun) refuseRepeatedConfigs() {
 	}
 }
 
-// needsMending is false for a remote part that the user knows to be out of reach, such as a private repository.
+// needsMending is false for a part that the user knows to be out of reach, such as a private repository or a plugin.
 // Only the code itself accepts that, and never for output that is going to be applied.
 func (c *clusterRun) needsMending(fault finding.Finding) bool {
 	return c.repo.options.ForApplying || !slices.ContainsFunc(c.repo.options.Accept, func(a filters.Acceptance) bool {
-		return a.Code == finding.NotFetched && a.Matches(fault)
+		return (a.Code == finding.NotFetched || a.Code == finding.ForeignPlugin) && a.Matches(fault)
 	})
 }
 
@@ -110,7 +110,7 @@ func (c *clusterRun) fail(failed *Bundle, err error) {
 	}
 	if faults := finding.Split(err); !slices.ContainsFunc(faults, c.needsMending) {
 		failed.warnings = append(failed.warnings, faults...)
-		err = source.NotFollowed(failed.Source, finding.ID{}, "what the bundle "+failed.ID+" needs is accepted as not fetched")
+		err = source.NotFollowed(failed.Source, finding.ID{}, faults[0].Code+" is accepted for the bundle "+failed.ID)
 	}
 	failed.Err = err
 	if faults := finding.Split(err); !slices.ContainsFunc(faults, isFault) {

@@ -111,6 +111,11 @@ type Bundle struct {
 	warnings []finding.Finding
 }
 
+// UsesHelm reports whether the bundle is a chart, or its deployer has Helm install it. That is known even if it fails.
+func (b Bundle) UsesHelm() bool {
+	return b.Lifecycle.Release != "" || b.planned != nil && b.planned.Inputs != nil && b.planned.Inputs.HasChart()
+}
+
 // Kustomized returns what kustomize has met in the bundle's build, if anything.
 func (b Bundle) Kustomized() build.Kustomized {
 	if b.output == nil {

@@ -21,8 +21,7 @@ import (
 // name no files beyond its chart and its values.
 func (r *Result) Unexplored() string {
 	for _, b := range r.Bundles {
-		if b.Err != nil && b.Lifecycle.Release == "" && b.planned != nil &&
-			(b.planned.Inputs == nil || !b.planned.Inputs.HasChart()) {
+		if b.Err != nil && !b.UsesHelm() {
 			return b.ID
 		}
 	}

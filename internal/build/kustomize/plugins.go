@@ -162,10 +162,12 @@ func (d *disk) vetFunction(config *yaml.RNode, source filters.Source) error {
 	switch isOurs := host.IsStrata(config) || host.IsStrataProgram(program); {
 	case !isOurs && program == "":
 		return source.At(node.Line).Messagef(id, "",
-			"is a plugin of %s, and only kustomize's own and Strata run here", manifest.APIVersion(config))
+			"is a plugin of %s, and only kustomize's own and Strata run here", manifest.APIVersion(config),
+		).WithCode(finding.ForeignPlugin)
 	case !isOurs:
 		return source.At(node.Line).Messagef(id, "",
-			"is the function %s, and only kustomize's own plugins and Strata run here", program)
+			"is the function %s, and only kustomize's own plugins and Strata run here", program,
+		).WithCode(finding.ForeignPlugin)
 	case d.Function == nil:
 		return source.At(node.Line).Messagef(id, "",
 			"cannot run as a plugin inside spec.source, or for a deployer that runs none; "+

@@ -5,26 +5,36 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/render"
 	"github.com/strata-krm/strata/internal/review/check/rules"
 )
 
 // NewFindings returns the findings that current has and old has not, where accepted ones count for neither.
-// A Local rule judges only the resources that differ, and a rule runs on old only if it has found something.
+// A Local or OfBundle rule judges only what differs, and a rule runs on old only if it has found something.
 func NewFindings(old, current *rules.Inspection) []finding.Finding {
 	// A target that the old side does not show was not lost by the change.
 	old.Unrendered = nil
+	if slices.Equal(failedIDs(old), failedIDs(current)) {
+		current.Before = old
+	}
 	was, changed := differing(old, current)
-	var local, wide []rules.Rule
+	var local, ofBundle, wide []rules.Rule
 	for _, rule := range current.Rules {
-		if rule.Local {
+		switch {
+		case rule.Local:
 			local = append(local, rule)
-		} else if rule.Settle == nil { // the others are a Comparison's
+		case rule.OfBundle:
+			ofBundle = append(ofBundle, rule)
+		case rule.Settle == nil: // the others are a Comparison's
 			wide = append(wide, rule)
 		}
 	}
 	now, before := runOnBoth(local, old, current, was, changed)
 	moreNow, moreBefore := runOnBoth(wide, old, current, old.Deployed, current.Deployed)
-	now, before = append(now, moreNow...), append(before, moreBefore...)
+	bundles := differingBundles(old, current, slices.Concat(was, changed))
+	inBundles := current.RunOnBundles(ofBundle, bundles)
+	now = slices.Concat(now, moreNow, inBundles.Findings)
+	before = slices.Concat(before, moreBefore, old.RunOnBundles(inBundles.Fired, bundles).Findings)
 
 	// The render warns of what one of Strata's own changes has broken, which a rule has found too.
 	subjectOf := func(f finding.Finding) finding.Finding {
@@ -70,6 +80,32 @@ func differing(old, current *rules.Inspection) (was, changed []*rules.Resource) 
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(old.Deployed), func(r *rules.Resource) bool { return alike[r] }), changed
+}
+
+// differingBundles returns the IDs of the bundles that have one of resources, that only one side has, or that the
+// sides build or deploy in different ways.
+func differingBundles(old, current *rules.Inspection, resources []*rules.Resource) map[string]bool {
+	ids, earlier := map[string]bool{}, map[string]render.Bundle{}
+	for _, b := range old.Result.Bundles {
+		ids[b.ID], earlier[b.ID] = true, b
+	}
+	for _, b := range current.Result.Bundles {
+		was, existed := earlier[b.ID]
+		ids[b.ID] = !existed || !render.IsUntouched(was, b) || was.Lifecycle.Deployer != b.Lifecycle.Deployer
+	}
+	for _, r := range resources {
+		ids[r.Bundle.ID] = true
+	}
+	return ids
+}
+
+func failedIDs(in *rules.Inspection) (ids []string) {
+	for _, b := range in.Result.Bundles {
+		if b.Err != nil {
+			ids = append(ids, b.ID)
+		}
+	}
+	return ids
 }
 
 // dropsAcceptance reports whether a finding of a resource that has not changed may no longer be accepted.

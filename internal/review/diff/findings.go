@@ -98,7 +98,7 @@ func (c comparison) withoutHidden(findings []finding.Finding) []finding.Finding 
 	return slices.DeleteFunc(findings, func(found finding.Finding) bool { return hidden[found.Resource] })
 }
 
-// oldNotices has what kustomize said of each file before the change, on any cluster. A notice is about the file
+// oldNotices has the warnings about no resource from before the change, on any cluster. Such a one is about its file
 // alone, so it is not new when one more cluster comes to use that file.
 type oldNotices map[[2]string]bool
 
@@ -107,7 +107,7 @@ func (n oldNotices) add(old *render.Result) {
 		return
 	}
 	for _, warning := range old.Record.Warnings {
-		if warning.Code == finding.KustomizeNotice {
+		if warning.Code == finding.KustomizeNotice || warning.Resource == (finding.ID{}) {
 			n[[2]string{warning.Source.File, warning.Text}] = true
 		}
 	}

@@ -36,6 +36,8 @@ func (r Report) printSummary(page *view.Page) {
 // sameness says "No differences" only if no cluster can have any.
 func (r Report) sameness() string {
 	switch {
+	case slices.ContainsFunc(r.Failures, func(f Failure) bool { return f.Side == "new" && !f.Passes }):
+		return "The change keeps a bundle from rendering; the others are unchanged"
 	case len(r.Failures) > 0:
 		return "The bundles that render are unchanged"
 	case len(r.NotCompared) > 0 && !r.needsClusters:

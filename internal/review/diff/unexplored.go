@@ -25,10 +25,10 @@ func (c comparison) unexplored(failures []Failure) unexplored {
 }
 
 // addUnreadChanges gives the first outcome that has an unexplored bundle a gap for each directory with changes
-// that only such a bundle could deploy. Call it once all clusters are compared.
+// that only such a bundle could deploy, unless there are gaps already. Call it once all clusters are compared.
 func (g *gatherer) addUnreadChanges(old, current *render.Repository) {
 	at := slices.IndexFunc(g.outcomes, func(o gathered) bool { return o.rest.unexplored.bundle != "" })
-	if at < 0 {
+	if at < 0 || slices.ContainsFunc(g.outcomes, func(o gathered) bool { return len(o.rest.notCompared) > 0 }) {
 		return
 	}
 	found := &g.outcomes[at].rest

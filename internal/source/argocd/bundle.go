@@ -99,6 +99,9 @@ func (p *part) step() (build.Step, model.Style, error) {
 		return nil, "", tree.Errorf(nil, p.field, "needs repoURL, and path or chart")
 	}
 	if p.Plugin != nil { // known without its files, which need not be fetched then
+		if p.isOwn(p.RepoURL) && p.Path != "" { // a diff asks whether they change
+			p.files, p.dir = checkout{Folder: p.Folder}, p.Folder.Find(path.Clean(p.Path))
+		}
 		return nil, "", p.app.notFollowed("a config management plugin builds it")
 	}
 	if p.Chart != "" {

@@ -35,7 +35,11 @@ type holder struct {
 	needsClusters bool
 }
 
+// fails reports whether the holder cannot be built, or not before a fetch.
+func (h holder) fails() bool { return len(h.ids) == 0 }
+
 // detect finds the holders that no other one deploys. Those that define one name are for different installations.
+// One that fails is kept apart too, since it would fail all roots beside it.
 func detect(scan *source.Scan) (guesses []source.Guess) {
 	holders := holdersIn(scan)
 	secretFiles := looseClusterSecrets(scan, holders)
@@ -46,9 +50,10 @@ func detect(scan *source.Scan) (guesses []source.Guess) {
 			clash, seen[id] = clash || seen[id], true
 		}
 	}
+	slices.SortStableFunc(roots, func(a, b holder) int { return cmp.Compare(min(1, len(b.ids)), min(1, len(a.ids))) })
 	for i, root := range roots {
-		if i == 0 || clash {
-			const note = "Applications and ApplicationSets that no Application deploys are taken for Argo CD's roots"
+		if i == 0 || clash || root.fails() {
+			const note = "Argo CD starts from the Applications and ApplicationSets that no Application deploys"
 			guesses = append(guesses, source.Guess{Notes: []string{note}})
 		}
 		guess := &guesses[len(guesses)-1]
@@ -56,13 +61,13 @@ func detect(scan *source.Scan) (guesses []source.Guess) {
 		secrets := slices.DeleteFunc(slices.Clone(secretFiles), func(name string) bool {
 			return root.IsDir || !folder.IsBelow(path.Dir(root.Path), name)
 		})
-		if guess.Globs = append(append(guess.Globs, root.Path), secrets...); clash {
+		if guess.Globs = append(append(guess.Globs, root.Path), secrets...); clash || root.fails() {
 			guess.Name = root.Name()
 		}
 		for _, url := range root.urls {
 			if !scan.IsThis(url) && len(guess.URLs) == 0 {
 				guess.URLs = []string{secret.WithoutLogins(url)}
-				guess.Notes = append(guess.Notes, "repo-url is taken for this repository, which has its paths")
+				guess.Notes = append(guess.Notes, "repo-url is the address of this repository, since the paths that Applications name there exist here")
 			}
 		}
 		if root.needsClusters && len(secrets) == 0 {
@@ -189,6 +194,15 @@ func likelyHolders(scan *source.Scan) []string {
 			text, _ := scan.Folder.Read(scan.Folder.Find(name))
 			if bytes.Contains(text, []byte(group)) && deployerInText.Match(text) {
 				names[dir] = true
+			}
+		}
+	}
+	for dir, kustomization := range scan.Kustomizations {
+		makesApps := func(chart *yaml.Node) bool { return strings.HasPrefix(tree.Text(chart, "name"), "argocd-app") }
+		if slices.ContainsFunc(tree.Items(kustomization, "helmCharts"), makesApps) {
+			names[dir] = !scan.IsIncluded(dir)
+			for _, top := range scan.TopsOf(dir) {
+				names[top] = true
 			}
 		}
 	}

@@ -30,6 +30,13 @@ func newReader(repo source.Repository) *reader {
 	}
 }
 
+func (r *reader) isOwn(url string) bool {
+	if _, isKnown := r.isThis[url]; !isKnown {
+		r.isThis[url] = r.IsThis(url)
+	}
+	return r.isThis[url]
+}
+
 // checkout is a repository at a revision.
 type checkout struct {
 	*folder.Folder
@@ -46,14 +53,11 @@ var (
 
 // checkout returns the files at a revision. Any branch of the repository at hand is taken to be what is checked out.
 func (r *reader) checkout(url, revision string, at finding.Position) (checkout, error) {
-	if _, isKnown := r.isThis[url]; !isKnown {
-		r.isThis[url] = r.IsThis(url)
-	}
 	remote := remotecache.Source{Git: url, Ref: revision, Submodules: true}
 	switch {
 	case strings.HasPrefix(url, "oci://"):
 		remote.Git, remote.OCI, remote.Submodules = "", url, false
-	case r.isThis[url] && !pinned.MatchString(revision) && !ranged.MatchString(revision):
+	case r.isOwn(url) && !pinned.MatchString(revision) && !ranged.MatchString(revision):
 		return checkout{Folder: r.Folder}, nil
 	}
 	if ranged.MatchString(revision) {
@@ -62,7 +66,7 @@ func (r *reader) checkout(url, revision string, at finding.Position) (checkout, 
 		remote.Ref = ""
 	}
 	files, err := r.Builder.Fetched(remote, at)
-	if fault, ok := errors.AsType[finding.Finding](err); ok && fault.Code == finding.NotFetched && !r.isThis[url] &&
+	if fault, ok := errors.AsType[finding.Finding](err); ok && fault.Code == finding.NotFetched && !r.isOwn(url) &&
 		remote.Git != "" {
 		fault.Text += "; if it is this repository, give its address with --repo-url"
 		err = fault

@@ -7,6 +7,7 @@ import (
 	"github.com/strata-krm/strata/internal/build"
 	"github.com/strata-krm/strata/internal/build/chart"
 	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/krm/fleetapi"
 	"github.com/strata-krm/strata/internal/sys/folder"
 )
 
@@ -38,7 +39,7 @@ func (s chartStep) Run(job *build.Job) error {
 	var faults []error
 	for _, fault := range finding.Split(err) {
 		if name, inside := folder.Inside(job.Files.Source(s.Location.Path).File, fault.Source.File); inside &&
-			fault.Source.File != "" && ignores(name, false) {
+			fault.Source.File != "" && ignores(name, false) && !fleetapi.IsConfigFile(path.Base(name)) {
 			fault.Text += "; .helmignore lists this file, but Fleet does not read that, so list it in .fleetignore"
 		}
 		faults = append(faults, fault)

@@ -10,6 +10,11 @@ func unrenderedCodes() []Rule {
 			"other bundles are",
 		Remedy: "Mend what the message names; it cannot be accepted",
 	}, {
+		Code: finding.ForeignPlugin, Severity: finding.Error, Varies: "refuses the bundle",
+		Doc: "A kustomization lists a plugin or a function other than Strata, such as ksops. Strata runs no other program",
+		Remedy: "Accept it, and `check` and `diff` count the bundle as not followed. To check its resources, pipe " +
+			"`kustomize build` to `strata check -`",
+	}, {
 		Code: finding.NotCompared, Severity: finding.Warning,
 		Varies: "error under `diff --fail-on`, otherwise warning",
 		Doc: "`diff` cannot tell what a part of the change does, as when a GitRepo gets another branch, or " +

@@ -29,19 +29,22 @@ type Inspection struct {
 	Deployed, Objects []*Resource
 	// Unrendered has the namespace of each bundle that has failed. What such a bundle may hold is not missing.
 	Unrendered []string
-	Server     validate.Server
-	History    history.History
+	// Before is the cluster before a change, if the same bundles fail there. What it had is in none of those.
+	Before  *Inspection
+	Server  validate.Server
+	History history.History
 
-	scopes      kinds.Scopes
-	served      servedAPIs
-	byKind      func() map[finding.ID][]*Resource
-	byItem      func() map[*yaml.RNode]*Resource
-	targets     func() *targets
-	pods        func() *labelled
-	namespaces  func() namespaces
-	operated    func() map[finding.ID]bool
-	hideSecrets func() func(finding.Finding) finding.Finding
-	outcomes    sync.Map // a rule's code to func() Outcome
+	shownBundles []*render.Bundle
+	scopes       kinds.Scopes
+	served       servedAPIs
+	byKind       func() map[finding.ID][]*Resource
+	byItem       func() map[*yaml.RNode]*Resource
+	targets      func() *targets
+	pods         func() *labelled
+	namespaces   func() namespaces
+	operated     func() map[finding.ID]bool
+	hideSecrets  func() func(finding.Finding) finding.Finding
+	outcomes     sync.Map // a rule's code to func() Outcome
 
 	admission    func() validate.Admission
 	holdsUnknown func() map[finding.ID]*Resource
@@ -73,8 +76,13 @@ func (c *Checker) Inspect(result *render.Result, cluster model.Cluster) *Inspect
 	var localCRDs []*yaml.RNode // given for their schemas, and not deployed
 	for i := range result.Bundles {
 		b := &result.Bundles[i]
-		if b.Err != nil {
+		if b.Err != nil && b.UsesHelm() {
 			in.Unrendered = append(in.Unrendered, b.Namespace)
+		} else if b.Err != nil {
+			in.Unrendered = append(in.Unrendered, "")
+		}
+		if !b.Hidden {
+			in.shownBundles = append(in.shownBundles, b)
 		}
 		for _, item := range b.Items {
 			if host.IsResource(item) && !host.IsConfig(item) && !host.IsCarrier(item) {
@@ -152,7 +160,7 @@ func (in *Inspection) Shown() []*Resource {
 }
 
 // MayBeUnrendered reports whether a bundle that has failed may hold something in a namespace.
-// A bundle with a namespace of its own is taken to keep to that. One with none may write to any.
+// A Helm release is taken to keep to its namespace. Any other bundle may write to any.
 func (in *Inspection) MayBeUnrendered(namespace string) bool {
 	return slices.ContainsFunc(in.Unrendered, func(own string) bool {
 		return own == "" || own == "default" || namespace == "" || own == namespace

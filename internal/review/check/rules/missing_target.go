@@ -47,7 +47,7 @@ func missingTargetsOf(p *Pass, r *Resource) (missing []finding.Finding) {
 		switch {
 		case hasHint:
 			missing = append(missing, found)
-		case p.MayBeUnrendered(wanted.Namespace) || t.outsiders().mayMake(wanted, isSubject):
+		case p.MayBeUnrendered(wanted.Namespace) && !p.had(wanted) || t.outsiders().mayMake(wanted, isSubject):
 		case isSubject:
 			unhintedSubjects = append(unhintedSubjects, found)
 		default:
@@ -58,6 +58,11 @@ func missingTargetsOf(p *Pass, r *Resource) (missing []finding.Finding) {
 		return missing
 	}
 	return append(missing, unhintedSubjects...)
+}
+
+// had reports whether a bundle that renders gave the cluster an object before the change.
+func (in *Inspection) had(id finding.ID) bool {
+	return in.Before != nil && len(in.Before.targets().find(id)) > 0
 }
 
 // describeMissing leaves the referrer's own namespace out, so that one line of a template gives one text.

@@ -10,7 +10,7 @@ import (
 // outsiders says where somebody other than the manifests is known to make objects.
 type outsiders struct {
 	// hasOperators is set for OpenShift, and for any cluster that installs operators from a catalogue.
-	hasOperators bool
+	hasOperators, isOpenShift bool
 	// withOperators are the namespaces that such operators are installed in.
 	withOperators map[string]bool
 	// withAccounts are those in which the manifests have a pod or a ServiceAccount.
@@ -24,7 +24,7 @@ func (in *Inspection) findOutsiders() outsiders {
 		case r.ID.Group == "operators.coreos.com":
 			o.hasOperators, o.withOperators[r.Namespace] = true, true
 		case strings.HasSuffix(r.ID.Group, ".openshift.io"):
-			o.hasOperators = true
+			o.hasOperators, o.isOpenShift = true, true
 		case r.Is("", "ServiceAccount") || r.Pod() != nil:
 			o.withAccounts[r.Namespace] = true
 		}
@@ -39,6 +39,8 @@ func (o outsiders) mayMake(id finding.ID, isSubject bool) bool {
 		return true
 	case id.Kind == "ClusterRole":
 		return o.hasOperators
+	case id.Kind == "ServiceAccount" && o.isOpenShift && (id.Name == "builder" || id.Name == "deployer"):
+		return true // each namespace gets these
 	case isSubject && id.Namespace != "" && !o.withAccounts[id.Namespace] && !o.withAccounts[""]:
 		return true // the manifests only grant rights to whoever runs there
 	default:

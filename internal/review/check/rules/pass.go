@@ -2,12 +2,14 @@ package rules
 
 import (
 	"cmp"
+	"slices"
 	"sync"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/history"
+	"github.com/strata-krm/strata/internal/render"
 	"github.com/strata-krm/strata/internal/sys/parallel"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
@@ -17,6 +19,8 @@ type Pass struct {
 	*Inspection
 	// Resources are those to report on. Whatever they are judged against comes from Objects.
 	Resources []*Resource
+	// Bundles are those for a rule that is OfBundle.
+	Bundles []*render.Bundle
 
 	rule     Rule
 	outcome  Outcome
@@ -37,9 +41,23 @@ type Outcome struct {
 }
 
 // Run runs those of rules that have a function, side by side, on some of the resources.
-func (in *Inspection) Run(rules []Rule, resources []*Resource) (all Outcome) {
+func (in *Inspection) Run(rules []Rule, resources []*Resource) Outcome {
+	return in.runEach(rules, func(rule Rule) Outcome { return in.outcomeOf(rule, resources) })
+}
+
+// RunOnBundles is Run for rules that are OfBundle, on the bundles with these IDs.
+func (in *Inspection) RunOnBundles(rules []Rule, ids map[string]bool) Outcome {
+	return in.runEach(rules, func(rule Rule) Outcome {
+		pass := in.newPass(rule, nil)
+		pass.Bundles = slices.DeleteFunc(slices.Clone(pass.Bundles), func(b *render.Bundle) bool { return !ids[b.ID] })
+		rule.Run(pass)
+		return pass.outcome
+	})
+}
+
+func (in *Inspection) runEach(rules []Rule, outcomeOf func(Rule) Outcome) (all Outcome) {
 	outcomes := make([]Outcome, len(rules))
-	parallel.Each(len(rules), func(i int) { outcomes[i] = in.outcomeOf(rules[i], resources) })
+	parallel.Each(len(rules), func(i int) { outcomes[i] = outcomeOf(rules[i]) })
 	for i, outcome := range outcomes {
 		if len(outcome.Findings) > 0 {
 			all.Fired = append(all.Fired, rules[i])
@@ -80,7 +98,10 @@ func (in *Inspection) outcomeOf(rule Rule, resources []*Resource) Outcome {
 }
 
 func (in *Inspection) newPass(rule Rule, resources []*Resource) *Pass {
-	return &Pass{Inspection: in, Resources: resources, rule: rule, locators: map[*Resource]*history.Locator{}}
+	return &Pass{
+		Inspection: in, Resources: resources, Bundles: in.shownBundles, rule: rule,
+		locators: map[*Resource]*history.Locator{},
+	}
 }
 
 // Report adds a finding, unless it rests on a value that is not known.

@@ -26,10 +26,11 @@ func releaseSize() Rule {
 			"would be over 1 MiB when it is compressed",
 		Remedy: "List the files that no template reads in `.helmignore` or, under Fleet, `.fleetignore`; " +
 			"or split the bundle",
+		OfBundle: true,
 		Run: func(p *Pass) {
-			for _, resources := range byBundle(p.Resources) {
-				if isRelease(resources[0].Bundle) {
-					reportReleaseSize(p, resources[0].Bundle)
+			for _, b := range p.Bundles {
+				if len(b.Items) > 0 && isRelease(b) {
+					reportReleaseSize(p, b)
 				}
 			}
 		},
@@ -39,17 +40,6 @@ func releaseSize() Rule {
 // isRelease reports whether Helm installs a bundle, as it does a chart that has no known deployer.
 func isRelease(b *render.Bundle) bool {
 	return b.Lifecycle.Release != "" || !b.Lifecycle.IsKnown() && b.Style == model.Helm
-}
-
-// byBundle splits resources, in which those of one bundle lie together.
-func byBundle(resources []*Resource) (groups [][]*Resource) {
-	for i, r := range resources {
-		if i == 0 || r.Bundle != resources[i-1].Bundle {
-			groups = append(groups, nil)
-		}
-		groups[len(groups)-1] = append(groups[len(groups)-1], r)
-	}
-	return groups
 }
 
 func reportReleaseSize(p *Pass, b *render.Bundle) {

@@ -26,6 +26,9 @@ type Rule struct {
 	// Local is set if Run judges each of Pass.Resources by itself, its schema, its deployer and the cluster's
 	// version. A diff then gives it only the resources for which one of these has changed.
 	Local bool
+	// OfBundle is set if Run judges each of Pass.Bundles by its build and its resources alone. A diff then gives it
+	// only the bundles that have changed.
+	OfBundle bool
 	// Settle is set if Run makes claims in place of findings. After all clusters, it gets those that have one Key,
 	// and returns the ones that stand. Partial says that some clusters or bundles were not seen.
 	Settle func(claims []Claimed, partial bool) []Claimed

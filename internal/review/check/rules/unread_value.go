@@ -6,14 +6,12 @@ import "github.com/strata-krm/strata/internal/finding"
 func unreadValue() Rule {
 	return Rule{
 		Code: finding.UnreadValue, Severity: finding.Warning,
-		Doc:    "Nothing in the chart knows a value that it is given, such as `replicaCuont`",
-		Remedy: "Correct the key, or remove it",
+		Doc:      "Nothing in the chart knows a value that it is given, such as `replicaCuont`",
+		Remedy:   "Correct the key, or remove it",
+		OfBundle: true,
 		Run: func(p *Pass) {
-			for _, b := range p.Result.Bundles {
+			for _, b := range p.Bundles {
 				for _, run := range b.Helm.All() {
-					if b.Hidden {
-						continue
-					}
 					for _, found := range run.Unread() {
 						found.Bundle = b.ID
 						p.Report(found)

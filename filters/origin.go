@@ -96,9 +96,18 @@ func (r *Record) Admit(items []*yaml.RNode) error {
 // Adopt returns copies of the items of another run, and adds that run's record
 // to r as if it had been made on the copies. It only reads other and items.
 func (r *Record) Adopt(other *Record, items []*yaml.RNode) []*yaml.RNode {
+	return r.adopt(other, items, tree.Clone)
+}
+
+// Borrow is Adopt for a caller that changes at most the items' metadata. The copies share all the rest with items.
+func (r *Record) Borrow(other *Record, items []*yaml.RNode) []*yaml.RNode {
+	return r.adopt(other, items, manifest.WithOwnMetadata)
+}
+
+func (r *Record) adopt(other *Record, items []*yaml.RNode, clone func(*yaml.Node) *yaml.Node) []*yaml.RNode {
 	copies := make([]*yaml.RNode, len(items))
 	copyOf := make(map[*yaml.RNode]*yaml.RNode, len(items))
-	parallel.Each(len(items), func(i int) { copies[i] = yaml.NewRNode(tree.Clone(items[i].YNode())) })
+	parallel.Each(len(items), func(i int) { copies[i] = yaml.NewRNode(clone(items[i].YNode())) })
 	for i, item := range items {
 		copyOf[item] = copies[i]
 		r.SetOrigin(copies[i], other.Origin(item))

@@ -11,6 +11,7 @@ import (
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/build"
 	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/krm/host"
 	"github.com/strata-krm/strata/internal/secret"
 	"github.com/strata-krm/strata/internal/source"
 	"github.com/strata-krm/strata/internal/sys/folder"
@@ -42,10 +43,14 @@ func (g group) newRun() *clusterRun { return &clusterRun{group: g, result: Resul
 // fault it runs those again without the bundles that had it, so that the others still render.
 func (c *clusterRun) render() *Result {
 	c.buildBundles()
+	adopt := (*filters.Record).Adopt
+	if c.stagesAreIdle() { // to copy every resource would be a fifth of the run
+		adopt = (*filters.Record).Borrow
+	}
 	for again := true; again; {
 		record := &filters.Record{Policy: c.repo.options.Policy}
 		record.Accept(c.repo.options.Accept...)
-		items := c.gather(record)
+		items := c.gather(record, adopt)
 		start := len(record.Changes)
 		items, err := runStages(items, record, c.repo.options.pipeline(record).AfterOverlays)
 		c.result.Later = record.Changes[start:]
@@ -117,8 +122,19 @@ func (c *clusterRun) bundleAt(at finding.Position) *Bundle {
 	return nil
 }
 
+// stagesAreIdle reports whether the cluster has no config to run, and no earlier run to take back.
+func (c *clusterRun) stagesAreIdle() bool {
+	needsStages := func(item *yaml.RNode) bool { return host.IsConfig(item) || host.Annotation(item, host.Applied) != "" }
+	return len(c.repo.options.Configs) == 0 && !slices.ContainsFunc(c.result.Bundles, func(b Bundle) bool {
+		return b.output != nil && slices.ContainsFunc(b.output.Items, needsStages)
+	})
+}
+
+// adopter copies the items of a build into a record.
+type adopter func(into, from *filters.Record, items []*yaml.RNode) []*yaml.RNode
+
 // gather makes record the result's, and returns copies of the items of the bundles that have not failed.
-func (c *clusterRun) gather(record *filters.Record) (items []*yaml.RNode) {
+func (c *clusterRun) gather(record *filters.Record, adopt adopter) (items []*yaml.RNode) {
 	c.result.Record, c.result.inCRDsDir, c.builtIn = record, map[*yaml.RNode]bool{}, map[*yaml.RNode]*Bundle{}
 	if c.settled.Settle != nil {
 		c.settled.Settle(record)
@@ -141,7 +157,7 @@ func (c *clusterRun) gather(record *filters.Record) (items []*yaml.RNode) {
 			record.NoteSecrets(b.output.Record.Secrets(b.output.Items)...)
 		} else if b.output != nil {
 			start := len(record.Changes)
-			for at, item := range record.Adopt(b.output.Record, b.output.Items) {
+			for at, item := range adopt(record, b.output.Record, b.output.Items) {
 				items, c.builtIn[item] = append(items, item), b
 				if at < b.output.InCRDsDir {
 					c.result.inCRDsDir[item] = true

@@ -39,7 +39,7 @@ func forFunction(
 	}
 	c := r.group(r.Clusters())[0].newRun()
 	c.buildBundles()
-	items, err := dropDuplicates(c.withoutRemovalHooks(c.gather(record)), record)
+	items, err := dropDuplicates(c.withoutRemovalHooks(c.gather(record, (*filters.Record).Adopt)), record)
 	if err = finding.Join(append(c.faults, err)...); err != nil {
 		return nil, false, err
 	}

@@ -99,6 +99,7 @@ type Bundle struct {
 	// Changes is the part of the Record that its build made.
 	Changes []filters.Change
 	// Items are its resources, as they are printed. There are none if Err is set.
+	// Other results may share their nodes, so they are only to be read.
 	Items []*yaml.RNode
 	Err   error
 	// Displaced is for the old side of a Pair. It says why the deployer removes a bundle that the new side has too.

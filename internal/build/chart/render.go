@@ -109,6 +109,9 @@ func (c Chart) render(enabled *helmchart.Chart, release Release, ownAPIs []strin
 			output.Warnings = append(output.Warnings, warning)
 		}
 	}
+	templates := inHelmOrder(allTemplates(enabled))
+	sources := sync.OnceValue(func() []*source { return c.parts.parseAll(templates) })
+	go sources() // while the values are merged, and held to their schema
 	install := common.ReleaseOptions{Name: release.Name, Namespace: release.Namespace, Revision: 1, IsInstall: true}
 	const skipSchema = true // Helm's check follows $ref to the network and to any file
 	values, err := commonutil.ToRenderValuesWithSchemaValidation(enabled,
@@ -124,9 +127,8 @@ func (c Chart) render(enabled *helmchart.Chart, release Release, ownAPIs []strin
 	if err != nil {
 		return output, err
 	}
-	templates := inHelmOrder(allTemplates(enabled))
 	run := newExecution(release.Cluster, &output.Reads, warn)
-	rendered, err := run.execute(templates, c.parts.parseAll(templates), contexts)
+	rendered, err := run.execute(templates, sources(), contexts)
 	for _, name := range slices.Sorted(maps.Keys(rendered)) {
 		if !strings.HasSuffix(name, "NOTES.txt") {
 			output.Templates = append(output.Templates, File{Path: c.inside(name), Text: asHelmSplits(rendered[name])})

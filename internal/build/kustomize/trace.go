@@ -151,15 +151,10 @@ func (t *trace) finish(documents []*yaml.Node, kustomization filters.Source) ([]
 	return items, errors.Join(faults...)
 }
 
-// withoutBookkeeping returns a document that shares all but its metadata with the given one.
 func withoutBookkeeping(document *yaml.Node) *yaml.Node {
-	shallow := *document
-	shallow.Content = slices.Clone(document.Content)
-	if metadata := tree.Get(document, "metadata"); metadata != nil {
-		tree.Set(&shallow, "metadata", tree.Clone(metadata))
-		host.DeleteAnnotations(yaml.NewRNode(&shallow), host.IsBookkeeping)
-	}
-	return &shallow
+	document = manifest.WithOwnMetadata(document)
+	host.DeleteAnnotations(yaml.NewRNode(document), host.IsBookkeeping)
+	return document
 }
 
 // takeLines gives each node the line of its counterpart in an earlier version, or else that of the nearest one above.

@@ -159,3 +159,13 @@ func CheckShape(document *yaml.Node) error {
 	}
 	return errors.Join(faults...)
 }
+
+// WithOwnMetadata returns a copy of a document that shares all but its metadata with it.
+func WithOwnMetadata(document *yaml.Node) *yaml.Node {
+	shallow := *document
+	shallow.Content = slices.Clone(document.Content)
+	if metadata := tree.Get(document, "metadata"); metadata != nil {
+		tree.Set(&shallow, "metadata", tree.Clone(metadata))
+	}
+	return &shallow
+}

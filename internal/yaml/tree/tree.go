@@ -185,31 +185,27 @@ func needsQuotes(text string) bool {
 	return text[0] < 'A' && misreadByYAML11.MatchString(text)
 }
 
-// Clone returns a deep copy of n. It takes two allocations, whatever the number of nodes.
+// Clone returns a deep copy of n.
 func Clone(n *yaml.Node) *yaml.Node {
 	if n == nil {
 		return nil
 	}
-	count := 0
-	Walk(n, func(*yaml.Node) { count++ })
-	return (&spareNodes{make([]yaml.Node, count), make([]*yaml.Node, count-1)}).copyOf(n)
+	clone := *n
+	copyContent(&clone)
+	return &clone
 }
 
-type spareNodes struct {
-	nodes    []yaml.Node
-	children []*yaml.Node
-}
-
-func (s *spareNodes) copyOf(n *yaml.Node) *yaml.Node {
-	clone, count := &s.nodes[0], len(n.Content)
-	*clone, s.nodes = *n, s.nodes[1:]
-	if n.Content != nil {
-		clone.Content, s.children = s.children[:count:count], s.children[count:]
-		for i, child := range n.Content {
-			clone.Content[i] = s.copyOf(child)
-		}
+// copyContent makes the children of one node in one allocation.
+func copyContent(n *yaml.Node) {
+	if n.Content == nil {
+		return
 	}
-	return clone
+	copies, content := make([]yaml.Node, len(n.Content)), make([]*yaml.Node, len(n.Content))
+	for i, child := range n.Content {
+		copies[i], content[i] = *child, &copies[i]
+		copyContent(content[i])
+	}
+	n.Content = content
 }
 
 // Detached returns a deep copy of n without anchors, aliases or positions, fit for another document.

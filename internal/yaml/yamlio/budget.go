@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"io/fs"
+	"slices"
 	"sync/atomic"
 )
 
@@ -41,14 +43,21 @@ func (b *Budget) limit() int64 {
 
 // ReadAll reads r to its end, or until the budget is spent.
 func (b *Budget) ReadAll(r io.Reader) ([]byte, error) {
-	data, err := io.ReadAll(io.LimitReader(r, max(0, b.limit()-b.bytes.Load())+1))
+	var data bytes.Buffer
+	most := max(0, b.limit()-b.bytes.Load()) + 1
+	if file, isFile := r.(fs.File); isFile { // one allocation and one read then do, as in os.ReadFile
+		if info, err := file.Stat(); err == nil {
+			data.Grow(int(min(info.Size(), most)) + bytes.MinRead)
+		}
+	}
+	_, err := data.ReadFrom(io.LimitReader(r, most))
 	if err == nil {
-		err = b.Spend(data)
+		err = b.Spend(data.Bytes())
 	}
 	if err != nil {
 		return nil, err
 	}
-	return data, nil
+	return slices.Clip(data.Bytes()), nil
 }
 
 // Spend counts text that is in memory already.

@@ -12,6 +12,7 @@ import (
 
 //nolint:gochecknoinits // main is too late: with so few imports, this runs before Helm's libraries fill the heap
 func init() {
+	runtime.MemProfileRate = 0 // a library links the profiler, which would record a stack for every 512 kB
 	if os.Getenv("GOGC") != "" {
 		return
 	}

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"runtime"
 	"sync/atomic"
 	"time"
 
@@ -15,6 +16,9 @@ import (
 	"github.com/strata-krm/strata/internal/report/view"
 	"github.com/strata-krm/strata/internal/review/diff"
 )
+
+// downloadsAtOnce is the least number of downloads that may be under way together.
+const downloadsAtOnce = 8
 
 type fetchFlags struct {
 	repoFlags
@@ -75,6 +79,8 @@ func (f *fetchFlags) run(command *cobra.Command, dir string) error {
 		}
 	}
 	defer both.close()
+	// Builds download what they need, as many at a time as there are processors. They mostly wait for the network.
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), downloadsAtOnce)))
 	stderr := statusline.New(command.ErrOrStderr())
 	var downloaded atomic.Int64
 	fetcher, err := remotecache.NewFetcher(run.charts, remotecache.FetchOptions{

@@ -235,3 +235,25 @@ func TestFetchReportsEachChartThatFails(t *testing.T) {
 		"in/db/fleet.yaml:1", "digest that the repository's index gives", "in/gone/fleet.yaml:1", "no such chart", "in/moved/fleet.yaml:1", "is not a chart")
 	expectRun(t, "fetch in --charts cache", exitRefused, "1 chart in cache, 0 downloaded")
 }
+
+func TestChartsAreDownloadedSideBySide(t *testing.T) {
+	const charts = 4
+	server := startChartServer(t)
+	var waiting sync.WaitGroup
+	waiting.Add(charts)
+	// Each archive is held back until all are asked for, so downloads in turn would time out.
+	server.Config.Handler = http.HandlerFunc(func(response http.ResponseWriter, request *http.Request) {
+		if strings.HasSuffix(request.URL.Path, ".tgz") {
+			waiting.Done()
+			waiting.Wait()
+		}
+		server.ServeHTTP(response, request)
+	})
+	for i := range charts {
+		name := fmt.Sprint("app", i)
+		server.publish(t, name, "1.0.0", "")
+		helm := fmt.Sprintf("helm: {repo: '%s/charts', chart: %s, version: 1.0.0}", server.URL, name)
+		testkit.WriteFiles(t, "in", map[string]string{name + "/fleet.yaml": helm, name + "-again/fleet.yaml": helm})
+	}
+	expectRun(t, "fetch in --charts cache --timeout 20s", exitDone, "4 charts in cache, 4 downloaded")
+}

@@ -23,19 +23,12 @@ func (r *Repository) Fetch(clusters []model.Cluster) (warnings []finding.Finding
 
 func (r *Repository) fetchOwn(clusters []model.Cluster) (warnings, err error) {
 	groups := r.group(clusters)
-	var faults []error
-	asked := map[*source.Bundle]bool{}
-	download := func(plan source.Plan) { // in order, since one bundle's password may get another's chart
-		for _, b := range plan.Bundles {
-			if !asked[b] {
-				asked[b], faults = true, append(faults, r.download(b))
-			}
-		}
-	}
-	for _, g := range groups {
-		download(g.plan)
+	plans := make([]source.Plan, len(groups))
+	for i, g := range groups {
+		plans[i] = g.plan
 		g.hold()
 	}
+	_ = r.downloadAll(plans) // a build may need one of these charts; the faults are taken below
 	settled, missing, broken := make([]source.Plan, len(groups)), make([]error, len(groups)), make([]error, len(groups))
 	parallel.Each(len(groups), func(i int) {
 		defer groups[i].release()
@@ -46,10 +39,29 @@ func (r *Repository) fetchOwn(clusters []model.Cluster) (warnings, err error) {
 			missing[i], broken[i] = c.faultsForFetch()
 		}
 	})
-	for _, plan := range settled {
-		download(plan)
+	return finding.Join(broken...), finding.Join(r.downloadAll(append(plans, settled...)), finding.Join(missing...))
+}
+
+// downloadAll gets the charts of plans side by side. A bundle whose download has failed asks once more at the end,
+// since another bundle's password may have got its chart.
+func (r *Repository) downloadAll(plans []source.Plan) error {
+	var bundles []*source.Bundle
+	asked := map[*source.Bundle]bool{}
+	for _, plan := range plans {
+		for _, b := range plan.Bundles {
+			if !asked[b] {
+				asked[b], bundles = true, append(bundles, b)
+			}
+		}
 	}
-	return finding.Join(broken...), finding.Join(append(faults, missing...)...)
+	faults := make([]error, len(bundles))
+	parallel.Each(len(bundles), func(i int) { faults[i] = r.download(bundles[i]) })
+	for i, fault := range faults {
+		if fault != nil {
+			faults[i] = r.download(bundles[i])
+		}
+	}
+	return finding.Join(faults...)
 }
 
 func (r *Repository) namesMoreAsItBuilds(b *source.Bundle) bool {

@@ -93,11 +93,11 @@ func digestOf(data []byte) string {
 type Cache struct {
 	dir, fetch string
 	budget     *yamlio.Budget
-	locked     map[Reference]Locked
 	sources    map[Source]LockedSource
 	trees      once[string, fs.FS]
 
 	mutex    sync.Mutex
+	locked   map[Reference]Locked
 	archives map[string][]byte
 }
 
@@ -128,6 +128,19 @@ func (c *Cache) read(name string) ([]byte, error) {
 	}
 	defer file.Close()
 	return c.budget.ReadAll(file)
+}
+
+func (c *Cache) lockedChart(ref Reference) (Locked, bool) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	entry, known := c.locked[ref.public()]
+	return entry, known
+}
+
+func (c *Cache) lockChart(entry Locked) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.locked[entry.Reference] = entry
 }
 
 // Archive returns a chart whose digest is the one in the lock file.

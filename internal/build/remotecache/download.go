@@ -17,7 +17,7 @@ type downloader struct {
 	options        FetchOptions
 	registryLogins string
 	known          []*repo.Entry
-	indexes        map[indexRequest]index
+	indexes        once[indexRequest, *repo.IndexFile]
 }
 
 // download is a chart's archive.
@@ -33,7 +33,7 @@ func newDownloader(options FetchOptions) (*downloader, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s is not a list of Helm repositories", settings.RepositoryConfig)
 	}
-	return &downloader{options, settings.RegistryConfig, file.Repositories, map[indexRequest]index{}}, nil
+	return &downloader{options: options, registryLogins: settings.RegistryConfig, known: file.Repositories}, nil
 }
 
 // chart downloads a chart from its mirror, or else from its own address.

@@ -40,6 +40,9 @@ type Fetcher struct {
 	cache      *Cache
 	downloader *downloader
 
+	// turns has a *sync.Mutex for each chart, so that one is downloaded once while others are downloaded beside it.
+	turns sync.Map
+
 	mutex      sync.Mutex
 	used       map[Reference]bool
 	downloaded map[Reference]Locked
@@ -86,12 +89,19 @@ func (f *Fetcher) Fetch(ref Reference, access Access) error {
 }
 
 func (f *Fetcher) archive(r request) ([]byte, error) {
+	turn, _ := f.turns.LoadOrStore(r.ref.public(), &sync.Mutex{})
+	turn.(*sync.Mutex).Lock()
+	defer turn.(*sync.Mutex).Unlock()
 	f.mutex.Lock()
-	defer f.mutex.Unlock()
-	if err := f.failed[r]; err != nil {
+	isUsed, err := f.used[r.ref.public()], f.failed[r]
+	f.mutex.Unlock()
+	if err != nil && !isUsed {
 		return nil, err
 	}
-	data, err := f.fetch(r.ref, r.access)
+	data, err := f.fetch(r.ref, r.access, f.options.Update && !isUsed)
+
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
 	if err != nil {
 		f.failed[r] = failure("the chart "+r.ref.String(), f.downloader.explain(err))
 		return nil, f.failed[r]
@@ -125,10 +135,10 @@ func (f *Fetcher) started(name string) (ended func(got string)) {
 	return f.options.Started(name)
 }
 
-func (f *Fetcher) fetch(ref Reference, access Access) ([]byte, error) {
-	locked, isLocked := f.cache.locked[ref.public()]
+func (f *Fetcher) fetch(ref Reference, access Access, update bool) ([]byte, error) {
+	locked, isLocked := f.cache.lockedChart(ref)
 	pinned := ref
-	if isLocked = isLocked && (!f.options.Update || f.used[ref.public()]); isLocked {
+	if isLocked = isLocked && !update; isLocked {
 		if data, err := f.cache.Archive(ref); err == nil {
 			return data, nil
 		}
@@ -156,7 +166,10 @@ func (f *Fetcher) fetch(ref Reference, access Access) ([]byte, error) {
 	if err := outdir.Replace(f.cache.dir, entry.file(), func() ([]byte, error) { return got.data, nil }); err != nil {
 		return nil, err
 	}
-	f.cache.locked[entry.Reference], f.downloaded[entry.Reference] = entry, entry
+	f.cache.lockChart(entry)
+	f.mutex.Lock()
+	f.downloaded[entry.Reference] = entry
+	f.mutex.Unlock()
 	outcome = Reference{ref.Repo, ref.Chart, entry.Resolved}.String()
 	return got.data, nil
 }

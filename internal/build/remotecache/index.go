@@ -16,21 +16,12 @@ type indexRequest struct {
 	login
 }
 
-type index struct {
-	*repo.IndexFile
-	err error
-}
-
 // fromRepository gives the repository's password to an archive on another server only if trusts says so.
 func (d *downloader) fromRepository(ref Reference, l login, trusts func(address string) bool) (download, error) {
 	request := indexRequest{ref.Repo, l}
-	listing, known := d.indexes[request]
-	if !known {
-		listing.IndexFile, listing.err = readIndex(request)
-		d.indexes[request] = listing
-	}
-	if listing.err != nil {
-		return download{}, listing.err
+	listing, err := d.indexes.Get(request, func() (*repo.IndexFile, error) { return readIndex(request) })
+	if err != nil {
+		return download{}, err
 	}
 	listed, err := listing.Get(ref.Chart, ref.Version)
 	if err != nil {

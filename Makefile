@@ -24,8 +24,8 @@ e2e: image ## needs the programs in docs/reference/development.md
 	STRATA_IMAGE=$(IMAGE) go test -tags e2e -count 1 -timeout 40m ./e2e
 
 bench: build ## needs kustomize, helm and flux
-	CGO_ENABLED=0 go build -ldflags '-s -w' -o bin/ ./bench ./bench/noop
-	bin/bench -strata bin/strata -noop bin/noop $(BENCHFLAGS)
+	CGO_ENABLED=0 go build -ldflags '-s -w' -o bin/ ./bench/...
+	bin/bench $(BENCHFLAGS)
 
 image: ## from a binary that is built here; pulls nothing
 	GOOS=linux $(BUILD) -o bin/linux/ ./cmd/strata

@@ -41,7 +41,8 @@ func (b bench) comparisons() []comparison {
 	return slices.Concat(b.functionComparisons(), b.coreComparisons(), b.configComparisons(), b.nodeComparisons(),
 		b.inventoryComparisons(), b.clusterComparisons(), b.argoComparisons(),
 		b.chartComparisons(), b.checkComparisons(), b.diffComparisons(),
-		b.overlayComparisons(), b.fluxComparisons(), b.findingComparisons())
+		b.overlayComparisons(), b.fluxComparisons(), b.findingComparisons(),
+		b.hostComparisons(), b.fetchComparisons(), b.repositoryComparisons())
 }
 
 func (b bench) coreComparisons() []comparison {

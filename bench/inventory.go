@@ -5,7 +5,6 @@ package main
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 )
 
@@ -44,15 +43,10 @@ func (b bench) inventory(size int) workload {
 
 func (b bench) inventoryUnderKustomize(size int) workload {
 	files := b.inventoryFiles(size)
-	files["strata.yaml"] = strings.NewReplacer(
-		"from: hosts.csv", "from: ConfigMap/hosts/hosts.csv",
-		header, fmt.Sprintf("apiVersion: strata.krm/v1alpha1\nkind: Strata\nmetadata:\n  name: bench\n"+
-			"  annotations: {config.kubernetes.io/function: 'exec: {path: %s}'}\nspec:\n", filepath.ToSlash(b.strata)),
-	).Replace(files["strata.yaml"])
+	files["strata.yaml"] = b.asExecFunction(
+		strings.Replace(files["strata.yaml"], "from: hosts.csv", "from: ConfigMap/hosts/hosts.csv", 1))
 	files["kustomization.yaml"] = "resources: [nova.yaml]\ntransformers: [strata.yaml]\nconfigMapGenerator:\n" +
 		"- {name: hosts, files: [hosts.csv], options: {annotations: {config.kubernetes.io/local-config: 'true'}}}\n"
-	dir := b.write(fmt.Sprint("inventory-kustomize-", size), files)
-	args := []string{"kustomize", "build", "--enable-alpha-plugins", "--enable-exec", dir}
-	run := command{args: args, stdout: dir + ".out"}
+	run := kustomizeWithExec(b.write(fmt.Sprint("inventory-kustomize-", size), files))
 	return workload{command: run, check: counts(run.stdout, storedFile, 2*size)}
 }

@@ -17,7 +17,7 @@ import (
 
 // bench holds the programs under test and a scratch directory.
 type bench struct {
-	strata, noop, nova, dir string
+	strata, noop, library, nova, dir string
 }
 
 func main() {
@@ -29,6 +29,7 @@ func main() {
 	var b bench
 	flag.StringVar(&b.strata, "strata", "bin/strata", "the strata binary")
 	flag.StringVar(&b.noop, "noop", "bin/noop", "the no-op function")
+	flag.StringVar(&b.library, "library", "bin/library", "the function that uses the Go API")
 	flag.StringVar(&b.nova, "nova", "",
 		"a render of OpenStack-Helm's nova chart, in place of a generated one of its shape")
 	only := flag.String("only", "", "run the comparisons whose names match this regular expression")
@@ -37,7 +38,7 @@ func main() {
 	flag.Parse()
 
 	wanted := get(regexp.Compile(*only))
-	b.strata, b.noop = get(filepath.Abs(b.strata)), get(filepath.Abs(b.noop))
+	b.strata, b.noop, b.library = get(filepath.Abs(b.strata)), get(filepath.Abs(b.noop)), get(filepath.Abs(b.library))
 	if b.dir = *keep; b.dir == "" {
 		b.dir = get(os.MkdirTemp("", "strata-bench"))
 		defer os.RemoveAll(b.dir)

@@ -4,7 +4,9 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"log"
 	"os"
 	"os/exec"
 	"runtime"
@@ -18,6 +20,8 @@ import (
 type command struct {
 	args          []string
 	stdin, stdout string
+	// mayFail allows the exit code 1, which a real repository's findings give.
+	mayFail bool
 	// before is called ahead of each run, and is not measured.
 	before func()
 }
@@ -27,6 +31,7 @@ type cost struct {
 	Time   time.Duration
 	CPU    time.Duration // user and system, of the program and those that it has waited for
 	Memory int64         // peak resident bytes
+	Code   int
 }
 
 func (c cost) String() string {
@@ -67,7 +72,7 @@ func median(costs []cost) cost {
 	slices.Sort(times)
 	slices.Sort(cpus)
 	slices.Sort(peaks)
-	return cost{times[len(costs)/2], cpus[len(costs)/2], peaks[len(costs)/2]}
+	return cost{Time: times[len(costs)/2], CPU: cpus[len(costs)/2], Memory: peaks[len(costs)/2]}
 }
 
 // run starts the program through a fresh copy of this one, because Linux counts a parent's peak
@@ -80,11 +85,10 @@ func (c command) run() cost {
 	observer := exec.Command(get(os.Executable()), slices.Concat([]string{observeFlag, c.stdin, c.stdout}, c.args)...)
 	observer.Stderr = &stderr
 	report, err := observer.Output()
-	if err != nil {
-		must(fmt.Errorf("%s: %w\n%s", strings.Join(c.args, " "), err, &stderr))
-	}
 	var took cost
-	must(json.Unmarshal(report, &took))
+	if err = errors.Join(err, json.Unmarshal(report, &took)); err != nil || took.Code != 0 && (took.Code != 1 || !c.mayFail) {
+		log.Fatalf("%s: exit code %d, %v\n%s", strings.Join(c.args, " "), took.Code, err, &stderr)
+	}
 	return took
 }
 
@@ -97,11 +101,12 @@ func observe(args []string) error {
 	}
 	program.Stdout, program.Stderr = get(os.Create(args[1])), os.Stderr
 	start := time.Now()
-	if err := program.Run(); err != nil {
+	if err := program.Run(); program.ProcessState == nil {
 		return err
 	}
-	took := cost{Time: time.Since(start), CPU: program.ProcessState.UserTime() + program.ProcessState.SystemTime()}
-	if usage, known := program.ProcessState.SysUsage().(*syscall.Rusage); known {
+	state := program.ProcessState
+	took := cost{Time: time.Since(start), CPU: state.UserTime() + state.SystemTime(), Code: state.ExitCode()}
+	if usage, known := state.SysUsage().(*syscall.Rusage); known {
 		took.Memory = int64(usage.Maxrss) //nolint:unconvert // 32 bits on some systems
 	}
 	if runtime.GOOS != "darwin" {

@@ -4,7 +4,6 @@ package main
 
 import (
 	"fmt"
-	"time"
 )
 
 // target is what a comparison must reach.
@@ -47,9 +46,10 @@ func fasterBy(factor float64) target {
 	}}
 }
 
-// unbounded only reports how much longer Strata takes.
+// unbounded only reports the ratios.
 func unbounded() target {
 	return target{"no bound", func(ours, theirs cost) (string, string) {
-		return fmt.Sprintf("%v more", (ours.Time - theirs.Time).Round(100*time.Microsecond)), ""
+		_, _, text := ratios(ours, theirs)
+		return text, ""
 	}}
 }

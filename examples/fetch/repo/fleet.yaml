@@ -1,0 +1,4 @@
+helm:
+  repo: https://charts.example.com
+  chart: shop
+  version: 1.x

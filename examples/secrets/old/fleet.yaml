@@ -1,0 +1,4 @@
+defaultNamespace: shop
+helm:
+  valuesFrom:
+  - secretKeyRef: {name: db, namespace: shop, key: values.yaml}

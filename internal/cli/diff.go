@@ -30,8 +30,8 @@ once, with the clusters that get it. What needs a person comes first: refused
 updates, uninstalls, lost data, new findings and restarts.`,
 		Example: `  strata diff --base main
   strata diff ./repo --base main --clusters clusters.yaml
-  strata diff ./repo --base origin/main --clusters clusters.yaml -o markdown > comment.md
-  strata diff ./repo --base origin/main --clusters clusters.yaml -o html > review.html
+  strata diff ./repo --base origin/main --clusters clusters.yaml -o markdown > /tmp/comment.md
+  strata diff ./repo --base origin/main --clusters clusters.yaml -o html > /tmp/review.html
   strata diff ./repo --base main --fail-on immutable,uninstall,data-loss
   strata diff ./old ./new --nodes nodes.yaml`,
 		Args: func(command *cobra.Command, args []string) error {

@@ -118,7 +118,7 @@ func (f *repoFlags) defineMirrors(flags *pflag.FlagSet) {
 
 func (f *repoFlags) defineShared(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&f.clusters, "clusters", nil,
-		"file or directory `PATH` of Fleet's Cluster, ClusterGroup and GitRepo objects; may be repeated")
+		"file or directory `PATH` of objects that describe the clusters or exist on them, such as Clusters and Secrets; may be repeated")
 	f.roots = map[string]*[]string{}
 	for _, kind := range sources.Kinds() {
 		if kind.Flag != "" {
@@ -131,7 +131,7 @@ func (f *repoFlags) defineShared(flags *pflag.FlagSet) {
 	flags.StringVar(&f.config, "config", "", "`FILE` of Strata and ManagedResource documents that reach everything")
 	flags.StringVar(&f.charts, "charts", "", "`DIR` of the remote charts and sources that strata fetch downloads")
 	flags.StringVar(&f.loadRestrictor, "load-restrictor", "",
-		"`NAME` "+unrestricted+" lets a kustomization name any file in the directory (default "+rootOnly+")")
+		"with the `MODE` "+unrestricted+", a kustomization may name any file in the directory (default "+rootOnly+")")
 	flags.StringVar(&f.kubeVersion, "kube-version", "",
 		"`VERSION` of Kubernetes that the clusters run (charts see "+apis.Newest.String()+" without it)")
 	flags.StringSliceVar(&f.apiVersions, "api-versions", nil,
@@ -141,7 +141,7 @@ func (f *repoFlags) defineShared(flags *pflag.FlagSet) {
 	flags.StringVarP(&f.namespace, "namespace", "n", "",
 		"resources that state no namespace will be installed in `NAME`; it is not written into them")
 	flags.StringVar(&f.name, "name", "",
-		"`NAME` that release names start with where no GitRepo gives one (default that of the directory)")
+		"start release names with `NAME` if no GitRepo names them (default the directory's name)")
 	flags.BoolVar(&f.strict, "strict", false, "fail on a warning")
 	flags.BoolVar(&f.lenient, "lenient", false, "only warn of the mistakes that Fleet ignores")
 	flags.StringSliceVar(&f.accept, "accept", nil,

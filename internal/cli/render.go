@@ -26,8 +26,8 @@ func newRenderCommand() *cobra.Command {
 		Use:   "render [DIR|-]",
 		Short: "Render a directory, or a stream of manifests",
 		Long: `Render prints the manifests that a cluster gets from DIR: plain manifests with
-their overlays, kustomizations and Helm charts, as Fleet would deploy them. Then
-it applies the Strata and ManagedResource documents that it found there.
+their overlays, kustomizations and Helm charts, as Fleet, Flux or Argo CD would
+deploy them. Then it applies the Strata and ManagedResource documents in DIR.
 With - it reads a stream of manifests from standard input.`,
 		Example: `  strata render ./app --overlay prod
   strata render ./repo --clusters clusters.yaml --cluster eu-1

@@ -89,11 +89,11 @@ func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "strata",
 		Short: "One set of Kubernetes manifests for many clusters, nodes and namespaces",
-		Long: `Strata renders one set of Kubernetes manifests for many clusters, nodes and
-namespaces, offline. With no arguments it is a KRM function: it reads a
+		Long: `Strata renders, checks and diffs a Fleet, Flux, Argo CD or kustomize repository
+for every cluster, offline. With no arguments it is a KRM function: it reads a
 ResourceList on standard input and writes one.
 
-Exit codes: 0 done, 1 refused, 2 wrong usage, 3 differences found.`,
+Exit codes: 0 done, 1 failed, 2 wrong usage, 3 differences found.`,
 		Example: `  strata init && strata fetch && strata check
   strata diff --base main
   strata render ./app --overlay prod

@@ -14,8 +14,8 @@ const unlessMended = "error; warning if a webhook may mend it, or there are no r
 func admissionRules() []Rule {
 	return []Rule{{
 		Code: finding.InvalidPod, Severity: finding.Error, Varies: unlessMended,
-		Doc: "The API server takes a workload, and refuses the pods or claims that its controller makes, as it " +
-			"does for a StatefulSet whose name has over 52 characters",
+		Doc: "The API server takes a workload but rejects its pods or claims, as for a StatefulSet whose name " +
+			"has over 52 characters",
 		Remedy: "Shorten the name, or mend the field that the message names",
 		Run:    reportAdmission, RunOwn: broughtBy(reportAdmissionFaults),
 	}, {

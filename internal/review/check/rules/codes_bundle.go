@@ -11,13 +11,13 @@ func bundleCodes() []Rule {
 		Remedy: "Correct the path or the targets",
 	}, {
 		Code: finding.BundlePlace, Severity: finding.Warning,
-		Doc: "A bundle's place does not have the effect that one would expect: it is hidden, lies behind a " +
-			"link, or lies in an ignored directory or in `overlays/`",
+		Doc: "A bundle is hidden, behind a link, in an ignored directory or in `overlays/`, and may not " +
+			"deploy as you expect",
 		Remedy: "Move it, or use `doNotDeploy`. See [Fleet](../guides/fleet.md#where-strata-differs-from-fleet)",
 	}, {
 		Code: finding.LinkedPath, Severity: finding.Warning,
-		Doc: "A GitRepo's path names a symbolic link to a bundle. Fleet 0.11 deploys that, and later releases load " +
-			"nothing from it. It is said once, at the link's target",
+		Doc: "A GitRepo's path names a symbolic link to a bundle. Fleet 0.11 deploys that, and later releases " +
+			"load nothing from it",
 		Remedy: "Name the target in the GitRepo. Accept it while your Fleet deploys the bundle",
 	}, {
 		Code: finding.BundleSize, Severity: finding.Warning,
@@ -39,7 +39,7 @@ func bundleCodes() []Rule {
 		Remedy: "Do what the message says Fleet needs",
 	}, {
 		Code: finding.FleetIgnoreFile, Severity: finding.Warning,
-		Doc: "Fleet would read a `.fleetignore` line in another way: it compares base names only, so `docs/` " +
+		Doc: "Fleet would read a `.fleetignore` line differently: it compares base names only, so `docs/` " +
 			"matches nothing",
 		Remedy: "Write a base name, or `docs/*`",
 	}, {
@@ -69,16 +69,17 @@ func bundleCodes() []Rule {
 		Remedy: "Give only the GitRepos of this repository",
 	}, {
 		Code: finding.SameBundleName, Severity: finding.Warning,
-		Doc:    "Two bundles have one name, as `a-b/` and `a/b/` do, so Fleet keeps one",
+		Doc:    "Two bundles have the same name, as `a-b/` and `a/b/` do, so Fleet keeps one",
 		Remedy: "Set `name` in a `fleet.yaml`",
 	}, {
 		Code: finding.SameRelease, Severity: finding.Warning,
-		Doc: "Two bundles install one release in one namespace of a cluster, so each replaces the other's " +
+		Doc: "Two bundles install the same release in the same namespace, so each replaces the other's " +
 			"resources",
 		Remedy: "Change `helm.releaseName`",
 	}, {
 		Code: finding.DependencyCycle, Severity: finding.Warning,
-		Doc:    "Bundles wait for each other through `dependsOn`, or under Flux through `wait`, so none is installed",
+		Doc: "Bundles wait for each other through `dependsOn`, so none is installed. Under Flux, a parent " +
+			"with `wait: true` also waits for its children",
 		Remedy: "Remove one entry",
 	}, {
 		Code: finding.MissingDependency, Severity: finding.Warning,
@@ -87,10 +88,10 @@ func bundleCodes() []Rule {
 		Remedy: "Correct it; accept it if another repository has the bundle",
 	}, {
 		Code: finding.NotFetched, Severity: finding.Error,
-		Varies: "refuses the bundle",
+		Varies: "refusal",
 		Doc:    "Remote charts, bases or sources are not in the cache; their bundles fail, and the others are rendered",
-		Remedy: "Run the `fetch` that the message gives. If a source is out of reach, accept this very code by its " +
-			"`path` in the project file; `check` and `diff` then count its bundles as not followed",
+		Remedy: "Run the `fetch` that the message gives. If a source is out of reach, accept `not-fetched` by " +
+			"name, with its `path`, in the project file",
 	}, {
 		Code: finding.HiddenFailure, Severity: finding.Warning, Conditional: true,
 		Doc: "A bundle that `--bundle` leaves out cannot be rendered, so the others do not see its CRDs and " +

@@ -17,8 +17,8 @@ func chartCodes() []Rule {
 		Remedy: "Put the object that it looks up in a `--clusters` file, or accept it",
 	}, {
 		Code: finding.FleetValues, Severity: finding.Warning,
-		Doc: "Fleet would fill in Helm values in another way: `\"${ .ClusterLabels.count }\"` stays a string here " +
-			"and becomes a number there, and Fleet runs no template for a cluster with no labels",
+		Doc: "Fleet would fill in Helm values differently: it makes a number of `\"${ .ClusterLabels.count " +
+			"}\"`, and runs no template for a cluster with no labels",
 		Remedy: "Remove the quotes or add `quote`; label the cluster",
 	}, {
 		Code: finding.ClusterLabel, Severity: finding.Warning,
@@ -34,12 +34,12 @@ func chartCodes() []Rule {
 		Code: finding.MissingAPI, Severity: finding.Warning,
 		Doc: "A chart asks whether the cluster has an add-on's API, such as `monitoring.coreos.com/v1`, and no " +
 			"bundle brings it",
-		Remedy: "[say what the cluster has](../guides/charts.md#what-a-chart-sees-of-its-cluster) with " +
+		Remedy: "[Say what the cluster has](../guides/charts.md#what-a-chart-sees-of-its-cluster) with " +
 			"`--api-versions` or the Cluster's annotation",
 	}, {
 		Code: finding.UnknownHook, Severity: finding.Warning,
-		Doc: "A resource is left out, as in Helm, since its `helm.sh/hook` is not one that Helm knows, such as " +
-			"Helm 2's `crd-install`",
+		Doc: "A resource is left out, as in Helm, since its `helm.sh/hook` is unknown, such as Helm 2's " +
+			"`crd-install`",
 		Remedy: "Correct or remove the annotation",
 	}, {
 		Code: finding.LocalConfig, Severity: finding.Warning,
@@ -49,8 +49,8 @@ func chartCodes() []Rule {
 	}, {
 		Code: finding.RemovalHook, Severity: finding.Warning, OnlyRender: true,
 		Varies: "warning, except in `check`",
-		Doc: "A hook that Helm runs only on deletion or rollback, such as `pre-delete`, is left out, since `kubectl " +
-			"apply` would run it at once. Where Helm has no part in the bundle, it is printed",
+		Doc: "A hook that Helm runs only on deletion or rollback, such as `pre-delete`, is left out, since " +
+			"`kubectl apply` would run it at once. In a bundle that Helm does not install, it is printed",
 		Remedy: "Accept it. If Fleet or Helm installs the output, give `--removal-hooks`",
 	}}
 }

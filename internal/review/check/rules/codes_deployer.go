@@ -7,8 +7,8 @@ func deployerCodes() []Rule {
 	return []Rule{{
 		Code: finding.NotFollowed, Severity: finding.Note,
 		Varies: "note in `check`, otherwise warning",
-		Doc: "An object deploys something that Strata cannot know, as a ResourceSet or a plugin does. What it may " +
-			"bring is not called missing",
+		Doc: "Strata cannot know what an object deploys, as with a ResourceSet or a plugin. References to " +
+			"what it may deploy are not reported as missing",
 		Remedy: "Nothing; those resources are not checked",
 	}, {
 		Code: finding.UnknownValue, Severity: finding.Error, OnlyRender: true,
@@ -22,25 +22,25 @@ func deployerCodes() []Rule {
 			"fight over it even if they agree",
 		Remedy: "Keep it in one. If you accept it, `render` prints the first",
 	}, {
-		Code: finding.MissingPath, Severity: finding.Error,
-		Doc:    "An object names a directory or a chart that its source does not have",
+		Code: finding.MissingPath, Severity: finding.Error, Varies: "refusal",
+		Doc:    "An object names a directory, a chart or a value file that its source lacks",
 		Remedy: "Correct the path, or the ignore rule that leaves it out",
 	}, {
-		Code: finding.MissingSource, Severity: finding.Error,
+		Code: finding.MissingSource, Severity: finding.Error, Varies: "refusal",
 		Doc:    "A Kustomization or a HelmRelease names a source that the cluster does not get",
 		Remedy: "Correct the name. If the source is made outside the repository, give it in a `--clusters` file",
 	}, {
 		Code: finding.UnsetVariable, Severity: finding.Error,
-		Varies: "error, or warning if the cluster's Flux is lenient",
-		Doc: "Nothing can supply a `${VARIABLE}` that has no default. kustomize-controller refuses that from 1.9, " +
-			"and made it empty before",
+		Varies: "refusal; warning if the repository shows a kustomize-controller before 1.9",
+		Doc: "Nothing can supply a `${VARIABLE}` that has no default. kustomize-controller rejects it from " +
+			"1.9, and made it empty before",
 		Remedy: "Set it, give it a default, or write `$${VARIABLE}` to keep the text",
 	}, {
-		Code: finding.NoDecryption, Severity: finding.Error,
+		Code: finding.NoDecryption, Severity: finding.Error, Varies: "refusal",
 		Doc:    "A Secret is encrypted with SOPS, and its Kustomization has no `spec.decryption`",
 		Remedy: "Add `spec.decryption`",
 	}, {
-		Code: finding.NoNamespace, Severity: finding.Error,
+		Code: finding.NoNamespace, Severity: finding.Error, Varies: "refusal",
 		Doc:    "A resource needs a namespace, and neither it nor its Kustomization or Application gives one",
 		Remedy: "Give it one, or set `targetNamespace` or `destination.namespace`",
 	}}

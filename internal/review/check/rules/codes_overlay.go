@@ -33,9 +33,9 @@ func overlayCodes() []Rule {
 		Remedy: "End its name in `_patch` if it is a patch, or empty it",
 	}, {
 		Code: finding.ReplacedByName, Severity: finding.Warning,
-		Doc: "The host does not say which file an item came from, so an overlay's file replaces only the resources " +
-			"that it names",
-		Remedy: "[tell Strata the files](../guides/overlays.md#where-the-files-come-from)",
+		Doc: "Strata is not told which file a resource came from, so an overlay's file replaces only the " +
+			"resources that it names",
+		Remedy: "[Tell Strata the files](../guides/overlays.md#where-the-files-come-from)",
 	}, {
 		Code: finding.MissesKustomization, Severity: finding.Warning,
 		Doc:    "A resource that a transformer adds misses the kustomization's prefix, namespace and labels",
@@ -47,7 +47,7 @@ func overlayCodes() []Rule {
 		Remedy: "Correct the kind or the file's name",
 	}, {
 		Code: finding.FleetPatch, Severity: finding.Warning,
-		Doc: "Fleet would apply a patch in another way: it reads only the first document of a file, and turns " +
+		Doc: "Fleet would apply a patch differently: it reads only the first document of a file, and turns " +
 			"unquoted dates into timestamps",
 		Remedy: "Give each resource its own file, quote the value, or deploy Strata's output",
 	}, {
@@ -57,8 +57,8 @@ func overlayCodes() []Rule {
 		Remedy: "Correct the selector, or accept it for a cluster that has no such Namespace",
 	}, {
 		Code: finding.TemplateData, Severity: finding.Warning,
-		Doc: "A template asks for another version of a resource than the input has, or for one that is absent " +
-			"while a namesake is there",
+		Doc: "A template's `ref` finds a resource in another API version, or finds nothing although another " +
+			"resource has that name",
 		Remedy: "Correct the `ref`",
 	}}
 }

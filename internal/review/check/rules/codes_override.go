@@ -63,8 +63,8 @@ func overrideCodes() []Rule {
 		Remedy: "Repeat the old ones, or add with a JSON patch at `/spec/template/spec/tolerations/-`",
 	}, {
 		Code: finding.PatchMissesVariant, Severity: finding.Warning,
-		Doc: "An outer kustomization patches or deletes a DaemonSet, ConfigMap or Secret by name, and so misses " +
-			"the variants or copies that an inner layer made of it",
+		Doc: "An outer kustomization patches or deletes a DaemonSet, ConfigMap or Secret by name, and so " +
+			"misses the variants or copies that an inner kustomization made",
 		Remedy: "Give the patch `target: {kind: DaemonSet, name: \"agent(-.*)?\"}`, or apply it before Strata runs",
 	}, {
 		Code: finding.HostNotFound, Severity: finding.Warning, Conditional: true,
@@ -87,7 +87,7 @@ func overrideCodes() []Rule {
 		Remedy: "Mend the patch, or keep the other DaemonSet off the node",
 	}, {
 		Code: finding.OverrideHeldBack, Severity: finding.Warning, Conditional: true,
-		Doc:    "With `--nodes`: a host that has an entry also has the steady label, so it does not get its override",
+		Doc:    "With `--nodes`: an overridden host has the steady label, and so misses its override",
 		Remedy: "Apply, then run the `kubectl label` command that is printed",
 	}}
 }

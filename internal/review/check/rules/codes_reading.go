@@ -11,10 +11,10 @@ func readingCodes() []Rule {
 		Remedy: "Remove one of them",
 	}, {
 		Code: finding.MergeKeyOrder, Severity: finding.Error,
+		Varies: "refusal; warning in `fleet.yaml`, Helm values and a chart's output",
 		Doc: "A map sets a key and then merges another value for it: `{replicas: 3, <<: *defaults}`. YAML and " +
-			"kustomize keep 3; kubectl, Helm and Fleet take the merged value. In `fleet.yaml`, Helm values and a " +
-			"chart's output Strata takes the merged value too, with a warning. Elsewhere it refuses, and keeps 3 " +
-			"if that is accepted",
+			"kustomize keep 3; kubectl, Helm and Fleet take the merged value. Strata takes the merged value where " +
+			"it only warns, and keeps 3 if you accept the refusal",
 		Remedy: "Put the `<<` first",
 	}, {
 		Code: finding.Respelled, Severity: finding.Warning,
@@ -28,14 +28,14 @@ func readingCodes() []Rule {
 		Remedy: "Type an ordinary space, or quote the text",
 	}, {
 		Code: finding.KptFunction, Severity: finding.Warning,
-		Doc: "A Kptfile lists another function than Strata, or gives Strata arguments or selectors. The command " +
-			"line uses none of these, so its result may differ from kpt's",
+		Doc: "A Kptfile lists other functions, or gives Strata arguments or selectors. The command line " +
+			"ignores these, so its result may differ from kpt's",
 		Remedy: "Pipe `kpt fn render -o stdout` to `strata check -`, or accept it if the package is rendered in place",
 	}, {
 		Code: finding.EmptySubmodule, Severity: finding.Error, Conditional: true,
-		Varies: "refuses the bundle",
-		Doc: "A git submodule in a bundle is not initialised, so its manifests would be missing from the " +
-			"result. If you accept it, the bundle is rendered without them",
+		Varies: "refusal",
+		Doc: "A git submodule in a bundle is not initialised, so its manifests are missing. If you accept it, " +
+			"the rest is rendered",
 		Remedy: "Run `git submodule update --init --recursive`, or list it in `.fleetignore`",
 	}}
 }

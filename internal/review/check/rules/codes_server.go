@@ -6,10 +6,9 @@ import "github.com/strata-krm/strata/internal/finding"
 func serverCodes() []Rule {
 	return []Rule{{
 		Code: finding.UnknownField, Severity: finding.Error,
-		Varies: "error; warning if only a catalogue lacks the field, and has none like it",
-		Doc: "A resource has a field that its kind does not have, such as `livenesProbe`, or that came after the " +
-			"cluster's version. `kubectl` refuses it, and a client that does not ask for strict validation loses " +
-			"it in silence",
+		Varies: "error; warning if the schema is a catalogue's and has no similar field",
+		Doc: "A field is unknown, such as `livenesProbe`, or newer than the cluster. `kubectl` rejects it, " +
+			"and clients without strict validation silently lose it",
 		Remedy: "Take the suggested name, or mend the indentation. Accept it if the field is newer than Strata",
 	}, {
 		Code: finding.WrongType, Severity: finding.Error,
@@ -18,12 +17,12 @@ func serverCodes() []Rule {
 		Remedy: "Add or remove the quotes, as the message says",
 	}, {
 		Code: finding.DroppedField, Severity: finding.Warning,
-		Doc: "The server takes the resource and does not store one of its fields, mostly since the field's feature " +
-			"gate is off in the cluster's version, as that of `hostUsers` is in 1.31",
+		Doc: "The API server drops a field, usually because its feature gate is off in the cluster's version, " +
+			"as for `hostUsers` in 1.31",
 		Remedy: "Remove the field. Accept it if the cluster turns the gate on",
 	}, {
 		Code: finding.NoSchema, Severity: finding.Error, Varies: "error, with `--require-schemas`",
-		Doc:    "A resource cannot be checked, since there is no schema for its kind",
+		Doc:    "A kind has no schema, so its resources cannot be checked",
 		Remedy: "Give its CRD, or a catalogue that has it, with `--crds`",
 	}, {
 		Code: finding.UnservedAPI, Severity: finding.Error,
@@ -33,14 +32,13 @@ func serverCodes() []Rule {
 			"`--api-versions`",
 	}, {
 		Code: finding.InvalidCRD, Severity: finding.Error,
-		Doc: "A custom resource cannot be created, since the API server would refuse its CRD; or the " +
-			"catalogue's file for its kind cannot be read",
+		Doc: "The API server would reject a custom resource's CRD, or the catalogue's file for its kind is " +
+			"unreadable",
 		Remedy: "Mend the CRD's field that the message names",
 	}, {
 		Code: finding.RefusedUpdate, Severity: finding.Error, Conditional: true,
 		Varies: "note `immutable` of `diff`",
-		Doc: "A resource could be created as it is, but the live one cannot be changed into it, as with a " +
-			"Deployment's `spec.selector`",
+		Doc:    "The API server would reject the update, as it does for a Deployment's `spec.selector`",
 		Remedy: "Keep the old value, give the resource a new name, or delete it before the change is applied",
 	}, {
 		Code: finding.ValidatorFault, Severity: finding.Error,

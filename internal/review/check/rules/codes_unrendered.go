@@ -6,14 +6,12 @@ import "github.com/strata-krm/strata/internal/finding"
 func unrenderedCodes() []Rule {
 	return []Rule{{
 		Code: finding.NotRendered, Severity: finding.Error,
-		Doc: "`check` cannot render a bundle, as when a file is not YAML. Its resources are not checked, and the " +
-			"other bundles are",
-		Remedy: "Mend what the message names; it cannot be accepted",
+		Doc:    "`check` cannot render a bundle, as when a file is not YAML. The other bundles are still checked",
+		Remedy: "Mend what the message names",
 	}, {
-		Code: finding.ForeignPlugin, Severity: finding.Error, Varies: "refuses the bundle",
-		Doc: "A kustomization lists a plugin or a function other than Strata, such as ksops. Strata runs no other program",
-		Remedy: "Accept it, and `check` and `diff` count the bundle as not followed. To check its resources, pipe " +
-			"`kustomize build` to `strata check -`",
+		Code: finding.ForeignPlugin, Severity: finding.Error, Varies: "refusal",
+		Doc:    "A kustomization lists a plugin or a function other than Strata, such as ksops. Strata runs no other program",
+		Remedy: "Accept it. To check its resources, pipe `kustomize build` to `strata check -`",
 	}, {
 		Code: finding.NotCompared, Severity: finding.Warning,
 		Varies: "error under `diff --fail-on`, otherwise warning",

@@ -15,8 +15,8 @@ import (
 func foreignHost() Rule {
 	return Rule{
 		Code: "foreign-host", Severity: finding.Warning,
-		Doc: "An Ingress, a route or a Certificate has a host name that holds another cluster's name, and that " +
-			"cluster serves the name too: `grafana.eu-1.example.com` on `us-1`. That is what a copied file leaves behind",
+		Doc: "An Ingress, a route or a Certificate has a host name that another cluster serves and is named " +
+			"in, as after copying a file: `grafana.eu-1.example.com` on `us-1`",
 		Remedy: "Write this cluster's name. Accept it if both clusters are meant to serve the host",
 		Run: func(p *Pass) {
 			for _, r := range p.Resources {

@@ -12,8 +12,8 @@ import (
 func idleAccept() Rule {
 	return Rule{
 		Code: "idle-accept", Severity: finding.Warning,
-		Doc: "An entry of `accept` in a file accepts no finding of any cluster. It is not judged while a bundle " +
-			"fails, or `--cluster`, `--bundle` or `--overlay` picks a part",
+		Doc: "An entry of `accept` in a file accepts no finding of any cluster. Not reported if a bundle " +
+			"fails, or with `--cluster`, `--bundle` or `--overlay`",
 		Remedy: "Correct it, or remove it if its finding is gone. `name` is that of the resource which has the " +
 			"finding; `target` names the object that it needs",
 		Run: func(p *Pass) {

@@ -5,8 +5,8 @@ import "github.com/strata-krm/strata/internal/finding"
 func idleKustomizeEntry() Rule {
 	return Rule{
 		Code: "idle-kustomize-entry", Severity: finding.Warning,
-		Doc: "A kustomization's patch has a `target` that matches no resource, or an entry of its `images` no image, " +
-			"in any build that uses it. kustomize says nothing. It refuses such an entry of `replicas` itself",
+		Doc: "A patch's `target` or an `images` entry matches nothing in any build of its kustomization. " +
+			"kustomize says nothing",
 		Remedy: "Take the suggested name, or remove the entry",
 		Run: func(p *Pass) {
 			for _, b := range p.Result.Bundles {

@@ -15,8 +15,8 @@ import (
 func invalidPromQL() Rule {
 	return Rule{
 		Code: "invalid-promql", Severity: finding.Warning,
-		Doc: "Prometheus' parser refuses an `expr` of a PrometheusRule, or of a rule file in a ConfigMap that is " +
-			"named for Prometheus, Thanos or Mimir. None of the rules beside it is then loaded",
+		Doc: "Prometheus' parser refuses an `expr` of a PrometheusRule, or of a rule file in a ConfigMap that " +
+			"is named for Prometheus, Thanos or Mimir. The rules beside it do not load either",
 		Remedy: "Mend the expression at the place that the message gives",
 		Local:  true,
 		Run: func(p *Pass) {

@@ -17,8 +17,8 @@ func missingPort() Rule {
 	return Rule{
 		Code: "missing-port", Severity: finding.Warning,
 		Doc: "A Service's `targetPort` or a probe names a port that the pod lacks, such as `http` for `web`. " +
-			"A pod need not declare a port that is given by its number, so a number counts only if the pod " +
-			"mentions it nowhere and shows which one was meant",
+			"A port number need not be declared, so it is reported only if the pod mentions it nowhere and has a " +
+			"likely alternative",
 		Remedy: "Take the suggested port, or declare the port in the container",
 		Run: func(p *Pass) {
 			reportProbePorts(p)

@@ -11,8 +11,8 @@ import (
 func misspeltNamespace() Rule {
 	return Rule{
 		Code: "misspelt-namespace", Severity: finding.Warning,
-		Doc: "A resource is in a namespace that nothing makes, and that is a slip of one which the cluster has or " +
-			"which many resources use, as `biling` is of `billing`. Any other namespace may come from elsewhere",
+		Doc: "Nothing makes a resource's namespace, and it looks like a typo of a known or much-used " +
+			"namespace: `biling` for `billing`",
 		Remedy: "Take the suggested name. If the namespace is made elsewhere, list it in the clusters file",
 		Run: func(p *Pass) {
 			slips := misspeltNamespaces(p.Inspection)

@@ -14,8 +14,8 @@ import (
 func nodePortTwice() Rule {
 	return Rule{
 		Code: "node-port-twice", Severity: finding.Error,
-		Doc: "Two Services of a cluster ask for one `nodePort`, whatever their protocols. " +
-			"The API server refuses the one that comes second",
+		Doc: "Two Services of a cluster ask for the same `nodePort`, whatever their protocols. The API server " +
+			"rejects the second",
 		Remedy: "Change one, or leave it out so that the server picks one",
 		Run:    reportNodePorts,
 	}

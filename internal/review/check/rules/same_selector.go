@@ -10,8 +10,8 @@ import (
 func sameSelector() Rule {
 	return Rule{
 		Code: "same-selector", Severity: finding.Warning,
-		Doc: "Two workloads of a namespace have one selector, so a Service, an autoscaler or a disruption budget " +
-			"for one takes the other's pods too. DaemonSets that pick different nodes may share one",
+		Doc: "Two workloads of a namespace have the same selector, so a Service, an autoscaler or a " +
+			"disruption budget takes the pods of both. DaemonSets on different nodes are exempt",
 		Remedy: "Give each a label of its own, in its selector and its template. A live workload must be made anew for that",
 		Run:    reportSameSelectors,
 	}

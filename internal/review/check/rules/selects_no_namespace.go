@@ -17,8 +17,8 @@ import (
 func selectsNoNamespace() Rule {
 	return Rule{
 		Code: "selects-no-namespace", Severity: finding.Warning,
-		Doc: "A `namespaceSelector` matches none of the cluster's Namespaces, and one of them shows what was meant: " +
-			"the selector misspells its name or its label, or asks for `name: shop`, which the Namespace `shop` lacks",
+		Doc: "A `namespaceSelector` matches no Namespace, but nearly does: it misspells a name or a label, or " +
+			"asks for a label `name: shop` that the Namespace `shop` lacks",
 		Remedy: "Take the suggested value. Every Namespace has the label `kubernetes.io/metadata.name`",
 		Run: func(p *Pass) {
 			values := sync.OnceValue(func() map[string]finding.Names { return valuesByKey(p.namespaces().labelsOf) })

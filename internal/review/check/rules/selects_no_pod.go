@@ -18,9 +18,8 @@ import (
 func selectsNoPod() Rule {
 	return Rule{
 		Code: "selects-no-pod", Severity: finding.Warning,
-		Doc: "A Service selects no pod, and a workload shows what was meant: it has the Service's name, all the " +
-			"labels but one, all of them in another namespace, or the ports and no other Service. With no such " +
-			"workload, an operator may make the pods",
+		Doc: "A Service selects no pod, and a workload nearly matches: it has the same name; or lacks one " +
+			"label; or is in another namespace; or has the Service's ports and no Service of its own",
 		Remedy: "Make the selector and the labels of the pod template agree",
 		Run: func(p *Pass) {
 			search := podSearch{

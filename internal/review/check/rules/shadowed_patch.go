@@ -15,10 +15,10 @@ import (
 func shadowedPatch() Rule {
 	run := eachPatch(func(p appliedPatch) []misfire { return append(p.twins(), p.shadowedData()...) })
 	return Rule{
-		Code: "shadowed-patch", Severity: finding.Error, Varies: "refuses the run", Refuses: true,
-		Doc: "A patch changes one of two twins, and the other counts or stays: a variable that is listed twice, a " +
-			"Secret's `data` key that `stringData` has too, two elements with one merge key",
-		Remedy: "Remove the twin, patch `stringData`, or pick the element with a JSON patch",
+		Code: "shadowed-patch", Severity: finding.Error, Varies: "refusal", Refuses: true,
+		Doc: "A resource sets something twice, and a patch changes only one place: a repeated variable or " +
+			"merge key, or a Secret's key in both `data` and `stringData`",
+		Remedy: "Remove the repeat, patch `stringData`, or pick the element with a JSON patch",
 		Run:    run, RunOwn: run,
 	}
 }

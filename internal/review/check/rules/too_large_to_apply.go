@@ -15,7 +15,7 @@ func tooLargeToApply() Rule {
 	return Rule{
 		Code: "too-large-to-apply", Severity: finding.Error, Local: true,
 		Doc: "A resource is over 256 KiB, and its deployer applies on the client, as Argo CD does by default. " +
-			"That keeps a copy of it in an annotation, for which it is too large",
+			"The copy that this keeps in an annotation does not fit",
 		Remedy: "Give the Application, or the resource, the sync option `ServerSideApply=true`",
 		Run: func(p *Pass) {
 			for _, r := range p.Resources {

@@ -21,7 +21,7 @@ func unparsableFile() Rule {
 	return Rule{
 		Code: "unparsable-file", Severity: finding.Warning,
 		Doc: "A ConfigMap's key ends in `.json`, `.yaml`, `.yml` or `.toml`, and its text does not parse. " +
-			"A template is no fault, nor is JSON with comments or with several values",
+			"Templates, and JSON with comments or several values, are exempt",
 		Remedy: "Mend the file at the line that the message gives",
 		Local:  true,
 		Run: func(p *Pass) {

@@ -23,7 +23,7 @@ func unreachedFile() Rule {
 		Code: finding.UnreachedFile, Severity: finding.Warning,
 		Doc: "A manifest reaches no cluster: it lies beside a kustomization that does not list it, directly in " +
 			"`overlays/`, or in an overlay that no customization names",
-		Remedy: "List it, move it or remove it. A comment in the kustomization that names the file says that this is meant",
+		Remedy: "List it, move it or remove it. To keep it unlisted, name it in a comment in the kustomization",
 		Run: func(p *Pass) {
 			used := map[string]bool{}
 			for _, r := range p.Deployed {

@@ -6,7 +6,7 @@ import "github.com/strata-krm/strata/internal/finding"
 func unreadValue() Rule {
 	return Rule{
 		Code: finding.UnreadValue, Severity: finding.Warning,
-		Doc:      "Nothing in the chart knows a value that it is given, such as `replicaCuont`",
+		Doc:      "The chart never reads a value that it is given, such as `replicaCuont`",
 		Remedy:   "Correct the key, or remove it",
 		OfBundle: true,
 		Run: func(p *Pass) {

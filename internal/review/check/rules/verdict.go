@@ -21,7 +21,7 @@ func invalidField() Rule {
 	return Rule{
 		Code: finding.InvalidField, Severity: finding.Error,
 		Doc: "A required field is missing, or a value breaks a rule of Kubernetes or of a CRD, such as " +
-			"`containerPort: 70000`. A CEL rule past its cost limit is one too",
+			"`containerPort: 70000`. A CEL rule past its cost limit counts too",
 		Remedy: "The message has the server's reason. Accept it if a mutating webhook mends the field",
 		Run:    reportRefusals, Local: true, RunOwn: reportOwnRefusals,
 	}

@@ -118,7 +118,7 @@ func (f *repoFlags) defineMirrors(flags *pflag.FlagSet) {
 
 func (f *repoFlags) defineShared(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&f.clusters, "clusters", nil,
-		"file or directory `PATH` of objects that describe the clusters or exist on them, such as Clusters and Secrets; may be repeated")
+		"file or directory `PATH` of objects that describe the clusters or exist on them; may be repeated")
 	f.roots = map[string]*[]string{}
 	for _, kind := range sources.Kinds() {
 		if kind.Flag != "" {

@@ -8,7 +8,7 @@ import (
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
-const unlessMended = "error; warning if a webhook may mend it, or there are no replicas"
+const unlessMended = "error or [warning](../guides/check.md#admission)"
 
 // admissionRules ask the API server's admission. One run gives all their codes, since each step needs the one before.
 func admissionRules() []Rule {
@@ -29,14 +29,12 @@ func admissionRules() []Rule {
 			"that the LimitRange gives it",
 		Remedy: "Set the request and the limit within the range, or widen it",
 	}, {
-		Code: finding.ResourceQuota, Severity: finding.Error,
-		Varies: unlessMended + "; warning for a sum over several resources",
+		Code: finding.ResourceQuota, Severity: finding.Error, Varies: unlessMended,
 		Doc: "A container lacks a request or a limit that a ResourceQuota needs, or a resource with its replicas " +
 			"does not fit into the quota",
 		Remedy: "Set it in each container, init containers too, or by a LimitRange's default; or raise the quota",
 	}, {
-		Code: finding.AdmissionPolicy, Severity: finding.Error,
-		Varies: unlessMended + "; warning if the binding only warns",
+		Code: finding.AdmissionPolicy, Severity: finding.Error, Varies: unlessMended,
 		Doc: "A ValidatingAdmissionPolicy of the cluster denies a resource or its pods, fails on it, or exceeds " +
 			"the cost limit",
 		Remedy: "The message is the policy's own. Mend the resource, or the policy",

@@ -23,7 +23,7 @@ func overrideCodes() []Rule {
 		Doc:    "An unquoted number goes into a file as text, and `kustomize build` makes `1.1` of `1.10` and `420` of `0644`",
 		Remedy: "Quote it",
 	}, {
-		Code: finding.ConfSyntax, Severity: finding.Error,
+		Code: finding.ConfSyntax, Severity: finding.Error, Varies: "refusal",
 		Doc: "After a `$edit` or `$append`, a JSON, YAML or TOML file no longer parses; or a file that read as INI " +
 			"and as TOML now reads only as INI",
 		Remedy: "Mend the edit",

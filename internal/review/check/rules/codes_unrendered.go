@@ -10,7 +10,7 @@ func unrenderedCodes() []Rule {
 		Remedy: "Mend what the message names",
 	}, {
 		Code: finding.ForeignPlugin, Severity: finding.Error, Varies: "refusal",
-		Doc:    "A kustomization lists a plugin or a function other than Strata, such as ksops. Strata runs no other program",
+		Doc:    "A kustomization lists a plugin or function other than Strata, such as ksops. Strata runs no other program",
 		Remedy: "Accept it. To check its resources, pipe `kustomize build` to `strata check -`",
 	}, {
 		Code: finding.NotCompared, Severity: finding.Warning,

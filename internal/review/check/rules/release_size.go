@@ -22,8 +22,8 @@ const sizeMargin = corev1.MaxSecretSize / 20
 func releaseSize() Rule {
 	return Rule{
 		Code: "release-size", Severity: finding.Error, Varies: "error; warning within 5% of the limit",
-		Doc: "The chart's files, values and manifests compress to over 1 MiB, so Helm cannot store the " +
-			"release in its Secret",
+		Doc: "Helm stores a release in one Secret, with the chart's files, the values and the manifests, and that " +
+			"would be over 1 MiB when it is compressed",
 		Remedy: "List the files that no template reads in `.helmignore` or, under Fleet, `.fleetignore`; " +
 			"or split the bundle",
 		OfBundle: true,

@@ -68,9 +68,6 @@ func (r *Record) Locate(item *yaml.RNode, err error) error {
 // those of the wrong shape or past the limits. Every filter calls it first. It
 // looks at each item once.
 func (r *Record) Admit(items []*yaml.RNode) error {
-	if r.admitted == nil {
-		r.admitted = make(map[*yaml.RNode]bool, len(items))
-	}
 	var budget yamlio.Budget
 	var faults []error
 	for _, item := range items {
@@ -84,13 +81,20 @@ func (r *Record) Admit(items []*yaml.RNode) error {
 				err = manifest.CheckShape(item.YNode())
 			}
 			if err == nil {
-				r.admitted[item] = true
+				r.admit(item)
 				r.WarnOfSyntax(r.Origin(item).Source, manifest.IDOf(item), item.YNode())
 			}
 			faults = append(faults, r.Locate(item, err))
 		}
 	}
 	return errors.Join(faults...)
+}
+
+func (r *Record) admit(item *yaml.RNode) {
+	if r.admitted == nil {
+		r.admitted = map[*yaml.RNode]bool{}
+	}
+	r.admitted[item] = true
 }
 
 // Adopt returns copies of the items of another run, and adds that run's record
@@ -111,6 +115,9 @@ func (r *Record) adopt(other *Record, items []*yaml.RNode, clone func(*yaml.Node
 	for i, item := range items {
 		copyOf[item] = copies[i]
 		r.SetOrigin(copies[i], other.Origin(item))
+		if other.admitted[item] {
+			r.admit(copies[i])
+		}
 	}
 	adopted := func(item *yaml.RNode) *yaml.RNode {
 		if copied := copyOf[item]; copied != nil {

@@ -93,10 +93,10 @@ func (s *Scan) addKustomization(dir string, document *yaml.Node) {
 	}
 }
 
-// documents returns those of a file that holds a text.
+// documents returns those of a file that may hold a text.
 func (s *Scan) documents(file *folder.Entry, holding string) []*yaml.Node {
 	data, _ := s.Folder.Read(file)
-	if text, _ := yamlio.Text(data); !bytes.Contains(text, []byte(holding)) {
+	if isUTF16 := bytes.IndexByte(data, 0) >= 0; !isUTF16 && !bytes.Contains(data, []byte(holding)) {
 		return nil
 	}
 	documents, _ := yamlio.Parse(data)
@@ -108,7 +108,7 @@ func (s *Scan) Find(group string) []Found {
 	return slices.DeleteFunc(s.Mentioning(group+"/"), func(found Found) bool { return found.ID.Group != group })
 }
 
-// Mentioning returns all objects of the files that hold a text, in order of path.
+// Mentioning returns all objects of the files that may hold a text, in order of path.
 func (s *Scan) Mentioning(text string) []Found {
 	found := make([][]Found, len(s.files))
 	parallel.Each(len(s.files), func(i int) {

@@ -57,7 +57,7 @@ func (o Overrides) each(key string) (*rule, *yaml.Node) {
 func (r rule) with(entry *yaml.Node) *rule {
 	r.conf, r.patch = tree.Get(entry, "conf"), tree.Get(entry, "patch")
 	r.env, r.args, r.container = tree.Get(entry, "env"), tree.Get(entry, "args"), tree.Text(entry, "container")
-	r.extends, r.skip = inventory.Names(tree.Get(entry, "extends")), tree.Value(tree.Get(entry, "skip")) == true
+	r.extends, r.skip = inventory.Names(tree.Get(entry, "extends")), tree.IsTrue(entry, "skip")
 	return &r
 }
 

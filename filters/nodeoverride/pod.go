@@ -95,7 +95,7 @@ func (p podReader) storesOf(source *yaml.Node) []*store {
 	return slices.Concat(p.storesAt[name], p.storesAt[secretName])
 }
 
-func isOptional(source *yaml.Node) bool { return tree.Value(tree.Get(source, "optional")) == true }
+func isOptional(source *yaml.Node) bool { return tree.IsTrue(source, "optional") }
 
 // placedFile is a file at a path inside a volume.
 type placedFile struct {

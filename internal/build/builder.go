@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"runtime"
 	"slices"
-	"sync"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -14,6 +13,7 @@ import (
 	"github.com/strata-krm/strata/internal/build/remotecache"
 	"github.com/strata-krm/strata/internal/model"
 	"github.com/strata-krm/strata/internal/sys/folder"
+	"github.com/strata-krm/strata/internal/sys/memo"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
@@ -61,8 +61,8 @@ type Builder struct {
 	folder  *folder.Folder
 	options Options
 	cache   *cache
-	// charts has each chart that was loaded, by its chartKey, and fetched each remotecache.Source that was opened.
-	charts, fetched sync.Map
+	charts  memo.Table[chartKey, loadedChart]
+	fetched memo.Fallible[remotecache.Source, *folder.Folder]
 	// running holds a token for each build under way, so that no more are in memory than there are cores.
 	running chan struct{}
 }

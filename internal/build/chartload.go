@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"path"
 	"strings"
-	"sync"
 
 	"github.com/strata-krm/strata/internal/build/chart"
 	"github.com/strata-krm/strata/internal/build/remotecache"
@@ -77,15 +76,14 @@ func (c Chart) load(job *Job) (chart.Chart, error) {
 		}
 	}
 	key := chartKey{job.Files.folder, keyOf(c.Location)}
-	once, _ := job.builder.charts.LoadOrStore(key, sync.OnceValue(func() loadedChart {
+	loaded := job.builder.charts.Get(key, func() loadedChart {
 		loaded := loadedChart{files: newFiles(key.folder)}
 		loaded.Chart, loaded.err = c.Location.read(loaded.files, job.Options)
 		if loaded.err == nil && len(c.Location.ValuesFiles) > 0 {
 			loaded.err = c.Location.replaceDefaults(loaded.Chart, loaded.files)
 		}
 		return loaded
-	}))
-	loaded := once.(func() loadedChart)()
+	})
 	job.Files.add(loaded.files)
 	return loaded.Chart, locateLoadFault(c.Source, loaded.err)
 }

@@ -3,7 +3,6 @@ package build
 import (
 	"errors"
 	"slices"
-	"sync"
 
 	"github.com/strata-krm/strata/internal/build/remotecache"
 	"github.com/strata-krm/strata/internal/finding"
@@ -12,14 +11,13 @@ import (
 
 // Fetched returns another repository, or an artifact, from the cache. At is the place that names it.
 func (b *Builder) Fetched(source remotecache.Source, at finding.Position) (*folder.Folder, error) {
-	open, _ := b.fetched.LoadOrStore(source, sync.OnceValues(func() (*folder.Folder, error) {
+	files, err := b.fetched.Get(source, func() (*folder.Folder, error) {
 		tree, err := b.options.Charts.Files(source)
 		if err != nil {
 			return nil, err
 		}
 		return folder.Open(tree, tree.Label(), b.options.Budget.Fresh(), nil), nil
-	}))
-	files, err := open.(func() (*folder.Folder, error))()
+	})
 	return files, locateLoadFault(at, err)
 }
 

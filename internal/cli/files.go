@@ -40,7 +40,7 @@ func (f *repoFlags) readInventory(dir string, budget *yamlio.Budget) (_ fleetapi
 	})
 	inventory := reader.Inventory()
 	if err == nil && len(f.clusters) > 0 && len(inventory.Clusters) == 0 &&
-		(f.sourceFlag() == "" || len(inventory.Objects) == 0) {
+		(f.sourceFlag() == "" || len(inventory.Objects)+len(inventory.GitRepos) == 0) {
 		text := "there is no Cluster in this file"
 		if len(f.clusters) > 1 || !isFile(f.clusters[0]) {
 			text = "there is no Cluster here; `kubectl get clusters.fleet.cattle.io -A -o yaml` prints them"

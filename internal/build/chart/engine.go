@@ -80,7 +80,7 @@ func (p *parts) parseAll(templates []scopedTemplate) []*source {
 	sources := make([]*source, len(templates))
 	parallel.Each(len(templates), func(i int) {
 		t := templates[i].templateFile
-		sources[i] = p.templates.get(t, func() *source { return parseSource(t.name, string(t.file.Data)) })
+		sources[i] = p.templates.Get(t, func() *source { return parseSource(t.name, string(t.file.Data)) })
 	})
 	return sources
 }

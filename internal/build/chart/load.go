@@ -9,7 +9,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 
 	"helm.sh/helm/v4/pkg/chart/common"
@@ -18,6 +17,7 @@ import (
 	"helm.sh/helm/v4/pkg/chart/v2/loader"
 
 	"github.com/strata-krm/strata/internal/build/remotecache"
+	"github.com/strata-krm/strata/internal/sys/memo"
 	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
 
@@ -33,23 +33,12 @@ type Chart struct {
 // parts has what is the same for every render, each made when it is first needed.
 type parts struct {
 	budget    *yamlio.Budget
-	templates memo[templateFile, *source]
-	schemas   memo[*common.File, valuesSchema]
-	crds      memo[*common.File, documents]
+	templates memo.Table[templateFile, *source]
+	schemas   memo.Table[*common.File, valuesSchema]
+	crds      memo.Table[*common.File, documents]
 	rendered  atomic.Bool
 	// defaults stand for its values.yaml, if they are not nil.
 	defaults []File
-}
-
-// memo makes each value once. It is safe for concurrent use.
-type memo[K comparable, V any] struct{ values sync.Map }
-
-func (m *memo[K, V]) get(key K, build func() V) V {
-	once, known := m.values.Load(key)
-	if !known {
-		once, _ = m.values.LoadOrStore(key, sync.OnceValue(build))
-	}
-	return once.(func() V)()
 }
 
 // Loader finds charts and their dependencies.

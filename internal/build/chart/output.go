@@ -61,7 +61,7 @@ func (f File) Documents(budget *yamlio.Budget) (nodes []*yaml.Node, warnings []f
 
 func (p *parts) sharedDocuments(file *common.File) func() documents {
 	return func() documents {
-		return p.crds.get(file, func() (parsed documents) {
+		return p.crds.Get(file, func() (parsed documents) {
 			parsed.nodes, parsed.warnings, parsed.err = File{Text: file.Data}.Documents(p.budget.Fresh())
 			if parsed.err == nil { // this fills in the items of a typed list, which later calls then only read
 				parsed.items, parsed.err = manifest.Unpack(parsed.nodes)

@@ -44,7 +44,7 @@ type valuesSchema struct {
 
 func (p *parts) schemaOf(c *helmchart.Chart) valuesSchema {
 	// Copies of a chart share its files, so any of those stands for it.
-	return p.schemas.get(c.Raw[0], func() valuesSchema {
+	return p.schemas.Get(c.Raw[0], func() valuesSchema {
 		loader := &schemaLoader{chart: c}
 		compiler := jsonschema.NewCompiler()
 		compiler.UseLoader(loader)

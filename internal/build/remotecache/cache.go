@@ -16,6 +16,7 @@ import (
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/secret"
+	"github.com/strata-krm/strata/internal/sys/memo"
 	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
 
@@ -94,7 +95,7 @@ type Cache struct {
 	dir, fetch string
 	budget     *yamlio.Budget
 	sources    map[Source]LockedSource
-	trees      once[string, fs.FS]
+	trees      memo.Fallible[string, fs.FS]
 
 	mutex    sync.Mutex
 	locked   map[Reference]Locked

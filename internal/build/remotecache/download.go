@@ -10,6 +10,8 @@ import (
 	helmcli "helm.sh/helm/v4/pkg/cli"
 	"helm.sh/helm/v4/pkg/registry"
 	"helm.sh/helm/v4/pkg/repo/v1"
+
+	"github.com/strata-krm/strata/internal/sys/memo"
 )
 
 // downloader gets charts, with the user's repositories.yaml and registry logins. It changes none of Helm's files.
@@ -17,7 +19,7 @@ type downloader struct {
 	options        FetchOptions
 	registryLogins string
 	known          []*repo.Entry
-	indexes        once[indexRequest, *repo.IndexFile]
+	indexes        memo.Fallible[indexRequest, *repo.IndexFile]
 }
 
 // download is a chart's archive.

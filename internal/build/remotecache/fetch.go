@@ -13,6 +13,7 @@ import (
 
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/secret"
+	"github.com/strata-krm/strata/internal/sys/memo"
 	"github.com/strata-krm/strata/internal/sys/outdir"
 	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
@@ -40,15 +41,15 @@ type Fetcher struct {
 	cache      *Cache
 	downloader *downloader
 
-	// turns has a *sync.Mutex for each chart, so that one is downloaded once while others are downloaded beside it.
-	turns sync.Map
+	// turns has a lock for each chart, so that one is downloaded once while others are downloaded beside it.
+	turns memo.Table[Reference, *sync.Mutex]
 
 	mutex      sync.Mutex
 	used       map[Reference]bool
 	downloaded map[Reference]Locked
 	failed     map[request]error
 
-	trees             once[Source, Tree]
+	trees             memo.Fallible[Source, Tree]
 	usedSources       map[Source]bool
 	downloadedSources map[Source]LockedSource
 }
@@ -89,9 +90,9 @@ func (f *Fetcher) Fetch(ref Reference, access Access) error {
 }
 
 func (f *Fetcher) archive(r request) ([]byte, error) {
-	turn, _ := f.turns.LoadOrStore(r.ref.public(), &sync.Mutex{})
-	turn.(*sync.Mutex).Lock()
-	defer turn.(*sync.Mutex).Unlock()
+	turn := f.turns.Get(r.ref.public(), func() *sync.Mutex { return &sync.Mutex{} })
+	turn.Lock()
+	defer turn.Unlock()
 	f.mutex.Lock()
 	isUsed, err := f.used[r.ref.public()], f.failed[r]
 	f.mutex.Unlock()

@@ -64,7 +64,7 @@ func nullFor(name string, from *yaml.Node) []*yaml.Node {
 func (s slot) valuesAfter(existing []iniEntry, change *yaml.Node) ([]string, error) {
 	added := tree.Get(change, appendKey)
 	switch {
-	case len(existing) == 1 && existing[0].flag && tree.Value(change) == true:
+	case len(existing) == 1 && existing[0].flag && tree.IsTrue(change):
 		return []string{""}, nil
 	case added == nil:
 		return s.spell(change)

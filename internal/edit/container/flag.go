@@ -150,7 +150,7 @@ func spell(name string, value *yaml.Node, like occurrence) []*yaml.Node {
 			words = append(words, spell(name, item, like)...)
 		}
 	case tree.IsNull(value):
-	case like.isBare && isBool(value) && tree.Value(value) == true:
+	case like.isBare && isBool(value) && tree.IsTrue(value):
 		words = append(words, tree.String(name))
 	case apart && !startsFlag.MatchString(value.Value):
 		words = append(words, tree.String(name), tree.String(value.Value))

@@ -68,7 +68,7 @@ func (e *Entry) Skips(row Row) (bool, error) {
 	skip := tree.Get(e.root, "skip")
 	s, isTemplate := e.slots[skip]
 	if !isTemplate || s.cell != "" && row.cells[columnOf(s.cell)] == nil {
-		return tree.Value(skip) == true, nil
+		return tree.IsTrue(skip), nil
 	}
 	filled, err := e.fill(skip, newFilled(row), 1)
 	if err != nil || filled.Value == "" {

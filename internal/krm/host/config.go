@@ -40,7 +40,7 @@ func IsConfig(item *yaml.RNode) bool {
 
 // HasGlobalScope reads spec.globalScope of a config that has not been parsed, or cannot be.
 func HasGlobalScope(item *yaml.RNode) bool {
-	return tree.Value(tree.Get(item.YNode(), "spec", "globalScope")) == true
+	return tree.IsTrue(item.YNode(), "spec", "globalScope")
 }
 
 // AsWritten strips an overlay's document or a fleet.yaml of what a host or an

@@ -80,7 +80,7 @@ func OfCRDs(items []*yaml.RNode) []string {
 			add(only, tree.Get(spec, "subresources"))
 		}
 		for _, v := range versions {
-			if tree.Value(tree.Get(v, "served")) == true {
+			if tree.IsTrue(v, "served") {
 				add(tree.Text(v, "name"), tree.Get(v, "subresources"))
 			}
 		}

@@ -59,7 +59,7 @@ func (f *Finder) Needs(referrer *yaml.RNode) []Need {
 			Makes:        ref.use == made || ref.use == issued && namesIssuer(referrer),
 			Keys:         ref.keys(),
 		}
-		need.Optional = need.Makes || ref.use == optional || tree.Value(tree.Get(ref.parent, "optional")) == true
+		need.Optional = need.Makes || ref.use == optional || tree.IsTrue(ref.parent, "optional")
 		if ref.Kind != "" {
 			need.Kinds = []resid.Gvk{{Group: ref.Group, Version: ref.version, Kind: ref.Kind}}
 		}

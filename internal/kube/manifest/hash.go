@@ -31,5 +31,5 @@ func ContentHash(item *yaml.RNode) string {
 
 // IsImmutable reports whether item is a ConfigMap or a Secret whose content cannot change under its name.
 func IsImmutable(item *yaml.RNode) bool {
-	return tree.Value(tree.Get(item.YNode(), "immutable")) == true
+	return tree.IsTrue(item.YNode(), "immutable")
 }

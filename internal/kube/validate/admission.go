@@ -87,8 +87,5 @@ func (a Admission) reviewOf(item *yaml.RNode) *review {
 	cluster := a.settings()
 	namespace := cluster.namespace(cluster.namespaceOf(item))
 	key := reviewKey{tree.DigestOf(item.YNode()), cluster.digest(), namespace.digest(), a.server.Schema(item)}
-	shared, _ := a.server.validator.reviews.LoadOrStore(key, sync.OnceValue(func() *review {
-		return a.server.review(item, cluster, namespace)
-	}))
-	return shared.(func() *review)()
+	return a.server.validator.reviews.Get(key, func() *review { return a.server.review(item, cluster, namespace) })
 }

@@ -3,7 +3,6 @@ package validate
 import (
 	"cmp"
 	"regexp"
-	"sync"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	"k8s.io/apiserver/pkg/admission/plugin/cel"
@@ -64,15 +63,13 @@ type compiledValidation struct {
 	needs string
 }
 
+type policyKey struct {
+	policy  *admissionv1.ValidatingAdmissionPolicy
+	lacking unknowns
+}
+
 func (v *Validator) compiled(policy *admissionv1.ValidatingAdmissionPolicy, lacking unknowns) *compiledPolicy {
-	type key struct {
-		policy  *admissionv1.ValidatingAdmissionPolicy
-		lacking unknowns
-	}
-	shared, _ := v.policies.LoadOrStore(key{policy, lacking}, sync.OnceValue(func() *compiledPolicy {
-		return compilePolicy(policy, lacking)
-	}))
-	return shared.(func() *compiledPolicy)()
+	return v.policies.Get(policyKey{policy, lacking}, func() *compiledPolicy { return compilePolicy(policy, lacking) })
 }
 
 // compilePolicy joins the public parts of which the server's own, private function is made.

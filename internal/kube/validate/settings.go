@@ -181,7 +181,7 @@ func inForce[T runtime.Object](s Server, item *yaml.RNode) (T, bool) {
 	var found runtime.Object
 	if item != nil {
 		key := inRelease[tree.Digest]{tree.DigestOf(item.YNode()), s.release}
-		shared, _ := s.validator.inForce.LoadOrStore(key, sync.OnceValue(func() (served runtime.Object) {
+		found = s.validator.inForce.Get(key, func() (served runtime.Object) {
 			doc := newDocument(item.YNode(), s.release)
 			s.judge(item, doc, func(k kind) Verdict {
 				if obj, unread := k.decode(doc); isReadable(unread) && len(createErrors(k, doc.kind, obj)) == 0 {
@@ -190,8 +190,7 @@ func inForce[T runtime.Object](s Server, item *yaml.RNode) (T, bool) {
 				return Verdict{}
 			})
 			return served
-		}))
-		found = shared.(func() runtime.Object)()
+		})
 	}
 	typed, ok := found.(T)
 	return typed, ok

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"sync"
 
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -21,6 +22,7 @@ import (
 	"github.com/strata-krm/strata/internal/kube/apis"
 	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/kube/unknown"
+	"github.com/strata-krm/strata/internal/sys/memo"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
@@ -31,9 +33,9 @@ type Validator struct {
 	byNode     sync.Map // a CRD's node in a release, to *definition
 	byContent  sync.Map // a CRD's digest in a release, to *definition
 	byKind     sync.Map // a kind to its *definition in the catalogues
-	inForce    sync.Map // an object's digest in a release, to a func() runtime.Object
-	policies   sync.Map // a policy and what is unknown to it, to a func() *compiledPolicy
-	reviews    sync.Map // reviewKey to a func() *review
+	inForce    memo.Table[inRelease[tree.Digest], runtime.Object]
+	policies   memo.Table[policyKey, *compiledPolicy]
+	reviews    memo.Table[reviewKey, *review]
 }
 
 // New returns a Validator, which looks in catalogues for the kinds that have no CRD.

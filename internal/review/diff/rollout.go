@@ -52,7 +52,7 @@ func (c *Change) noteRollout(e entry, revised bool) {
 	case !isWorkload(e.item) || !revised && !e.hasRandomTemplate():
 	case tree.Text(spec, "updateStrategy", "type") == "OnDelete":
 		c.note(Held, "does not roll: with OnDelete, each pod changes when it is deleted")
-	case tree.Value(tree.Get(spec, "paused")) == true:
+	case tree.IsTrue(spec, "paused"):
 		c.note(Held, "does not roll while it is paused")
 	default:
 		c.Rolls = true

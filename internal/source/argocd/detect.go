@@ -243,7 +243,7 @@ func (h *holder) read(files *folder.Folder, spec *yaml.Node) {
 			if len(dirs) > 0 && pattern != "." && !strings.Contains(tree.Text(s, "repoURL"), "{{") {
 				h.urls = append(h.urls, tree.Text(s, "repoURL"))
 			}
-			if tree.Value(tree.Get(s, "directory", "recurse")) == true {
+			if tree.IsTrue(s, "directory", "recurse") {
 				pattern = path.Join(pattern, "**")
 			}
 			h.deploys = append(h.deploys, pattern)

@@ -166,7 +166,7 @@ func (e edits) addLabels(edited *kustomize.Edited) error {
 	// Each label goes into an entry with the same settings: the one that has it, else the first.
 	var alike []*yaml.Node
 	for _, entry := range tree.Items(edited.Document, "labels") {
-		isSet := func(key string) bool { return tree.Value(tree.Get(entry, key)) == true }
+		isSet := func(key string) bool { return tree.IsTrue(entry, key) }
 		if !isSet("includeSelectors") && isSet("includeTemplates") == o.LabelIncludeTemplates {
 			alike = append(alike, entry)
 		}

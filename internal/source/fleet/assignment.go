@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/strata-krm/strata/internal/build"
 	"github.com/strata-krm/strata/internal/build/values"
@@ -42,15 +41,6 @@ type assignmentKey struct {
 	sharesDir        bool
 }
 
-// once returns the value that a table has for a key, and makes it if there is none.
-func once[K comparable, V any](table *sync.Map, key K, create func() V) V {
-	value, known := table.Load(key)
-	if !known {
-		value, _ = table.LoadOrStore(key, sync.OnceValue(create))
-	}
-	return value.(func() V)()
-}
-
 // assign returns one value for all the clusters that get the same, so that they are rendered once.
 // SharesDir says that the cluster gets the directory from another GitRepo too.
 func (b *bundle) assign(cluster model.Cluster, sharesDir bool) *assignment {
@@ -62,13 +52,13 @@ func (b *bundle) assign(cluster model.Cluster, sharesDir bool) *assignment {
 		key.optionsKey = optionsKey{a.choice.Key, fmt.Sprint(a.choice.Resolution.Applied)}
 	}
 	if a.choice.Key.Deploy {
-		a.recipe = once(&b.recipes, key.optionsKey, func() *recipe { return b.newRecipe(a.choice) })
+		a.recipe = b.recipes.Get(key.optionsKey, func() *recipe { return b.newRecipe(a.choice) })
 		if a.recipe.values != nil && a.recipe.err == nil {
 			filled, fillErr = a.recipe.values.Fill(a.choice.Cluster)
 		}
 	}
 	key.values, key.messages = filled.Key, fmt.Sprint(a.choice.Warnings, filled.Warnings, fillErr)
-	return once(&b.assignments, key, func() *assignment {
+	return b.assignments.Get(key, func() *assignment {
 		if a.recipe != nil {
 			a.values = a.recipe.valuesOf(filled, fillErr)
 			a.doubts = append(a.recipe.valuesWithoutChart(), a.recipe.unreachedFiles()...)

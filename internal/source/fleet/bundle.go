@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync"
 
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/filters/overlay"
 	"github.com/strata-krm/strata/internal/build"
@@ -13,6 +15,7 @@ import (
 	"github.com/strata-krm/strata/internal/krm/fleetapi"
 	"github.com/strata-krm/strata/internal/krm/selection"
 	"github.com/strata-krm/strata/internal/sys/folder"
+	"github.com/strata-krm/strata/internal/sys/memo"
 )
 
 const (
@@ -54,9 +57,9 @@ type bundle struct {
 	// These are worked out once, when they are first needed.
 	configFaults func() error
 	plainSizes   func() []fileSize
-	parsedValues sync.Map // by path
-	recipes      sync.Map // by optionsKey
-	assignments  sync.Map // by assignmentKey
+	parsedValues memo.Fallible[string, *yaml.Node] // by path
+	recipes      memo.Table[optionsKey, *recipe]
+	assignments  memo.Table[assignmentKey, *assignment]
 	sort         sync.Once
 	names        []string
 }

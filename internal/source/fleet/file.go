@@ -14,6 +14,8 @@ import (
 	"github.com/strata-krm/strata/internal/krm/selection"
 	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/sys/folder"
+	"github.com/strata-krm/strata/internal/sys/gzipped"
+	"github.com/strata-krm/strata/internal/sys/memo"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
@@ -43,7 +45,7 @@ type file struct {
 	// isPlugin is set if only a function that kustomize runs may use the file.
 	isPlugin bool
 
-	gzippedSizes sync.Map // by gzipped.Effort
+	gzippedSizes memo.Table[gzipped.Effort, int64]
 
 	mutex     sync.Mutex
 	resources []*yaml.RNode

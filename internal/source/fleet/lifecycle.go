@@ -10,7 +10,7 @@ import (
 
 // LifecycleOf says what Fleet does under a bundle's options. It installs every bundle as a Helm release.
 func LifecycleOf(options *yaml.Node, namespace, release string) model.Lifecycle {
-	isSet := func(keys ...string) bool { return tree.Value(tree.Get(options, keys...)) == true }
+	isSet := func(keys ...string) bool { return tree.IsTrue(options, keys...) }
 	lifecycle := model.Lifecycle{
 		Deployer: "Fleet", Release: namespace + "/" + release, ServerSide: true, Paused: isSet("paused"),
 		Adoption: model.AdoptsOnUpdate, AdoptOption: "helm.takeOwnership",

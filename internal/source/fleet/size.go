@@ -86,7 +86,7 @@ func (b *bundle) compressTo(limit int64) []fileSize {
 }
 
 func (b *bundle) gzippedSize(f *file, effort gzipped.Effort) int64 {
-	return once(&f.gzippedSizes, effort, func() int64 {
+	return f.gzippedSizes.Get(effort, func() int64 {
 		reader, err := b.repo.Folder.Stream(f.Entry)
 		if err != nil { // what can be read is size enough for a warning
 			return 0

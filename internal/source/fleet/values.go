@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"path"
 	"slices"
-	"sync"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -65,14 +64,13 @@ func (b *bundle) valuesFile(name fleetapi.Setting) (values.Layer, error) {
 	if entry == nil {
 		return values.Layer{}, b.messagef(name.Place, "helm.valuesFiles", "there is no %q in the bundle", name.Value)
 	}
-	parse, _ := b.parsedValues.LoadOrStore(at, sync.OnceValues(func() (*yaml.Node, error) {
+	node, err := b.parsedValues.Get(at, func() (*yaml.Node, error) {
 		text, err := b.repo.Folder.Read(entry)
 		if err != nil {
 			return nil, err
 		}
 		return values.Parse(b.repo.Build.Budget, text)
-	}))
-	node, err := parse.(func() (*yaml.Node, error))()
+	})
 	source := b.repo.Folder.Source(at)
 	return values.Layer{Node: node, Source: source, Kind: values.File}, source.Locate(finding.ID{}, err)
 }

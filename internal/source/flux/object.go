@@ -51,9 +51,7 @@ func (o object) get(keys ...string) *yaml.Node {
 
 func (o object) text(keys ...string) string { return tree.Text(o.get(keys...)) }
 
-func (o object) isSet(keys ...string) bool { return isTrue(o.get(keys...)) }
-
-func isTrue(n *yaml.Node) bool { return tree.Value(n) == true }
+func (o object) isSet(keys ...string) bool { return tree.IsTrue(o.get(keys...)) }
 
 // at returns the line that set a node of the object, or the object's own if that is nil.
 func (o object) at(n *yaml.Node) finding.Position {

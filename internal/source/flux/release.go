@@ -107,7 +107,7 @@ func (c *cluster) chartOfSpec(n *node, owner object, spec *yaml.Node) (step char
 	for _, file := range tree.Items(spec, "valuesFiles") {
 		step.Location.ValuesFiles = append(step.Location.ValuesFiles, folder.FromRoot(file.Value))
 	}
-	step.Location.ValuesFilesMayLack = isTrue(tree.Get(spec, "ignoreMissingValuesFiles"))
+	step.Location.ValuesFilesMayLack = tree.IsTrue(spec, "ignoreMissingValuesFiles")
 	return step, err
 }
 

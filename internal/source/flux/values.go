@@ -41,7 +41,7 @@ func (c *cluster) valuesOf(n *node) (merged build.Values, mayFail finding.Findin
 func (c *cluster) addReferenced(merged *build.Values, own values.Map, n *node, ref *yaml.Node) error {
 	r := n.object
 	id := finding.ID{Kind: tree.Text(ref, "kind"), Namespace: r.ID.Namespace, Name: tree.Text(ref, "name")}
-	key, isOptional := cmp.Or(tree.Text(ref, "valuesKey"), "values.yaml"), isTrue(tree.Get(ref, "optional"))
+	key, isOptional := cmp.Or(tree.Text(ref, "valuesKey"), "values.yaml"), tree.IsTrue(ref, "optional")
 	layer := values.Layer{Source: r.at(ref), Kind: values.From, Owner: id.String()}
 	text, whyUnknown := "", isNotHere(id)
 	store, isKnown := c.findStore(id)
@@ -100,7 +100,7 @@ func (c *cluster) addReferenced(merged *build.Values, own values.Map, n *node, r
 func setAt(into values.Map, target, text string, ref *yaml.Node) error {
 	isIn := func(quote string) bool { return strings.HasPrefix(text, quote) && strings.HasSuffix(text, quote) }
 	switch {
-	case isTrue(tree.Get(ref, "literal")):
+	case tree.IsTrue(ref, "literal"):
 		return values.SetLiteral(into, target+"="+text)
 	case isIn("'") || isIn(`"`):
 		return values.SetString(into, target+"="+strings.Trim(text, `'"`))

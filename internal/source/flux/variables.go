@@ -61,7 +61,7 @@ func (c *cluster) variablesOf(n *node) substitution {
 		if !isKnown {
 			n.lacksObject = true
 			c.implyStore(n, id)
-			if isTrue(tree.Get(ref, "optional")) {
+			if tree.IsTrue(ref, "optional") {
 				s.MayLack = isNotHere(id)
 			} else {
 				s.Lacks = isNotHere(id)

@@ -83,6 +83,12 @@ func canonicalNumber(text string) (json.Number, bool) {
 	return json.Number(strconv.FormatFloat(f, 'g', -1, 64)), true
 }
 
+// IsTrue reports whether kubectl reads the value at keys as true.
+func IsTrue(n *yaml.Node, keys ...string) bool {
+	n = Get(n, keys...)
+	return IsScalar(n) && scalarValue(n) == true
+}
+
 // IsString reports whether kubectl reads n as a string.
 func IsString(n *yaml.Node) bool {
 	if !IsScalar(n) {

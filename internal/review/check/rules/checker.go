@@ -6,6 +6,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/internal/kube/validate"
+	"github.com/strata-krm/strata/internal/sys/memo"
 )
 
 // Options say what holds for every cluster. All are optional.
@@ -32,8 +33,8 @@ type Checker struct {
 	Rules   Registry
 
 	validator    *validate.Validator
-	verdicts     sync.Map // verdictKey to func() validate.Verdict
-	releaseSizes sync.Map // what a release holds, to a func() (int, error)
+	verdicts     memo.Table[verdictKey, validate.Verdict]
+	releaseSizes memo.Fallible[releaseKey, int]
 	// memory is for remembered.
 	memory sync.Map
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/strata-krm/strata/internal/model"
 	"github.com/strata-krm/strata/internal/render"
 	"github.com/strata-krm/strata/internal/secret"
+	"github.com/strata-krm/strata/internal/sys/memo"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
@@ -44,7 +45,7 @@ type Inspection struct {
 	namespaces   func() namespaces
 	operated     func() map[finding.ID]bool
 	hideSecrets  func() func(finding.Finding) finding.Finding
-	outcomes     sync.Map // a rule's code to func() Outcome
+	outcomes     memo.Table[string, Outcome] // by a rule's code
 
 	admission    func() validate.Admission
 	holdsUnknown func() map[finding.ID]*Resource

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"sync"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -36,7 +35,7 @@ func (in *Inspection) judge(item *yaml.RNode) validate.Verdict {
 		}
 	}
 	key := verdictKey{tree.DigestOf(item.YNode()), in.Server.Schema(item)}
-	shared, _ := in.verdicts.LoadOrStore(key, sync.OnceValue(func() validate.Verdict {
+	return in.verdicts.Get(key, func() validate.Verdict {
 		verdict := in.Server.Create(item)
 		for _, list := range [][]finding.Finding{verdict.Problems, verdict.Warnings, verdict.Unapplied} {
 			for i := range list {
@@ -44,8 +43,7 @@ func (in *Inspection) judge(item *yaml.RNode) validate.Verdict {
 			}
 		}
 		return verdict
-	}))
-	return shared.(func() validate.Verdict)()
+	})
 }
 
 func (in *Inspection) judgeAll(items []*yaml.RNode) []validate.Verdict {

@@ -3,7 +3,6 @@ package rules
 import (
 	"cmp"
 	"slices"
-	"sync"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -93,8 +92,7 @@ func (in *Inspection) outcomeOf(rule Rule, resources []*Resource) Outcome {
 	if len(resources) < len(in.Deployed) {
 		return run()
 	}
-	once, _ := in.outcomes.LoadOrStore(rule.Code, sync.OnceValue(run))
-	return once.(func() Outcome)()
+	return in.outcomes.Get(rule.Code, run)
 }
 
 func (in *Inspection) newPass(rule Rule, resources []*Resource) *Pass {

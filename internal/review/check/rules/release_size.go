@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -42,6 +41,14 @@ func isRelease(b *render.Bundle) bool {
 	return b.Lifecycle.Release != "" || !b.Lifecycle.IsKnown() && b.Style == model.Helm
 }
 
+// releaseKey is all that the size of a release depends on.
+type releaseKey struct {
+	run       *build.HelmRun
+	style     model.Style
+	deployer  string
+	manifests tree.Digest
+}
+
 func reportReleaseSize(p *Pass, b *render.Bundle) {
 	var manifests []*yaml.RNode
 	all, plainSize := tree.List(), 0
@@ -58,15 +65,8 @@ func reportReleaseSize(p *Pass, b *render.Bundle) {
 	if 3*plainSize < corev1.MaxSecretSize {
 		return
 	}
-	type key struct {
-		run       *build.HelmRun
-		style     model.Style
-		deployer  string
-		manifests tree.Digest
-	}
-	shared, _ := p.releaseSizes.LoadOrStore(key{b.Helm, b.Style, b.Lifecycle.Deployer, tree.DigestOf(all)},
-		sync.OnceValues(func() (int, error) { return storedSize(b, manifests) }))
-	size, err := shared.(func() (int, error))()
+	key := releaseKey{b.Helm, b.Style, b.Lifecycle.Deployer, tree.DigestOf(all)}
+	size, err := p.releaseSizes.Get(key, func() (int, error) { return storedSize(b, manifests) })
 	if err != nil || size < corev1.MaxSecretSize-sizeMargin { // what cannot be written has failed the render
 		return
 	}

@@ -143,13 +143,18 @@ func (w *plainWriter) flow(n *yaml.Node) bool {
 }
 
 func (w *plainWriter) headComment(n *yaml.Node, indent int) bool {
+	afterComment := false
 	for line := range strings.Lines(n.HeadComment) {
-		line = strings.TrimSuffix(line, "\n")
-		if !isComment(line) {
+		switch line = strings.TrimSuffix(line, "\n"); {
+		case isComment(line):
+			w.write(line)
+		case line == "" && afterComment && !strings.HasSuffix(n.HeadComment, "\n"):
+			w.text = w.text[:len(w.text)-indent] // an empty line between two paragraphs is not indented
+		default:
 			return false
 		}
-		w.write(line)
 		w.newLine(indent)
+		afterComment = true
 	}
 	return true
 }

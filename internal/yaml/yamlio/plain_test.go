@@ -27,7 +27,7 @@ func agreesWithEmitter(t *testing.T, document *yaml.Node, wideLists bool) bool {
 func randomNode(random *rand.Rand, depth int) *yaml.Node {
 	n := randomData(random, depth)
 	if random.IntN(6) == 0 {
-		comments := []string{"# a", "# a", "#é\n#", "# a\n", "# a\n\n# b", "a", "#\u2028a: b"}
+		comments := []string{"# a", "# a", "#é\n#", "# a\n", "# a\n\n# b", "# a\n\n\n# b", "\n# a", "# a\n\n", "a", "#\u2028a: b"}
 		*[]*string{&n.HeadComment, &n.HeadComment, &n.LineComment, &n.FootComment}[random.IntN(4)] = comments[random.IntN(7)]
 	}
 	return n

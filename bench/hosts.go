@@ -14,7 +14,7 @@ var imageFlag = flag.String("image", "", "Strata's container image, which adds t
 
 // hostComparisons run the same renames through each program that calls Strata.
 func (b bench) hostComparisons() (all []comparison) {
-	for _, size := range []int{10, 3000} {
+	for _, size := range []int{10, 1000} {
 		all = append(all, b.underKustomize(size), b.asLibrary(size))
 		if *imageFlag != "" {
 			all = append(all, b.underDocker(size))

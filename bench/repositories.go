@@ -3,7 +3,6 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
@@ -12,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -81,7 +81,7 @@ func (b bench) commandsIn(dir string) (all []comparison) {
 		return w.command, w.check
 	})
 	row("explain", unbounded(), func() (command, func() error) {
-		run := b.inRepository(repo+"-explain", "explain", dir, "--cluster", b.firstClusterOf(dir))
+		run := b.inRepository(repo+"-explain", append([]string{"explain", dir}, b.oneClusterOf(dir)...)...)
 		return run, counts(run.stdout, "Cluster ", 1)
 	})
 	row("diff of one line", timeAtMost(1.3), func() (command, func() error) {
@@ -101,7 +101,7 @@ func (b bench) outputOf(dir string) string {
 
 func (b bench) renderRepository(dir string) workload {
 	out := b.outputOf(dir)
-	run := b.inRepository(filepath.Base(dir)+"-render", "render", dir, "--out", out)
+	run := b.inRepository(filepath.Base(dir)+"-render", "render", dir, "--out", out, "--accept", "*")
 	run.before = func() { must(os.RemoveAll(out)) }
 	return workload{command: run, check: func() error {
 		_, err := os.Stat(out)
@@ -109,13 +109,10 @@ func (b bench) renderRepository(dir string) workload {
 	}}
 }
 
-// firstClusterOf takes a name from a check, which in any real repository has resources with no schema.
-func (b bench) firstClusterOf(dir string) string {
-	run := b.inRepository(filepath.Base(dir)+"-clusters", "check", dir, "-o", "json")
-	run.run()
-	var report struct{ Unchecked []struct{ Clusters []string } }
-	must(json.Unmarshal(get(os.ReadFile(run.stdout)), &report))
-	return report.Unchecked[0].Clusters[0]
+// oneClusterOf returns the flag that explain asks for if a repository has several clusters.
+func (b bench) oneClusterOf(dir string) []string {
+	advice, _ := exec.Command(b.strata, "explain", dir).CombinedOutput() // it then fails
+	return strings.Fields(regexp.MustCompile(`--cluster [\w/.-]+`).FindString(string(advice)))
 }
 
 // realFlux gives flux each Kustomization that Strata's output has, if its path is in the repository.

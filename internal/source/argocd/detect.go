@@ -22,6 +22,7 @@ import (
 	"github.com/strata-krm/strata/internal/source/argocd/appset"
 	"github.com/strata-krm/strata/internal/sys/folder"
 	"github.com/strata-krm/strata/internal/sys/glob"
+	"github.com/strata-krm/strata/internal/sys/parallel"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 	"github.com/strata-krm/strata/internal/yaml/yamlio"
 )
@@ -150,15 +151,16 @@ func rootsAmong(holders []holder) (roots []holder) {
 }
 
 // holdersIn builds each likely holder, since a patch or a template may be what sets an Application's path.
-func holdersIn(scan *source.Scan) (holders []holder) {
+func holdersIn(scan *source.Scan) []holder {
 	options := build.Options{Budget: &yamlio.Budget{}, Charts: remotecache.None(""), Unrestricted: true}
 	w := &walk{settings: &settings{}, reader: &reader{Repository: source.Repository{Folder: scan.Folder}}}
-	builder := build.NewBuilder(scan.Folder, options)
-	for _, name := range likelyHolders(scan) {
-		h := holder{Entry: scan.Folder.Find(name)}
+	builder, names := build.NewBuilder(scan.Folder, options), likelyHolders(scan)
+	holders := make([]holder, len(names))
+	parallel.Each(len(names), func(i int) {
+		h := holder{Entry: scan.Folder.Find(names[i])}
 		step, style, err := w.rootStep(h.Entry, "argocd")
 		if err != nil {
-			continue
+			return
 		}
 		output := builder.Build(&build.Inputs{Dir: ".", Steps: []build.Step{step}}, build.Surroundings{})
 		for _, item := range output.Items {
@@ -169,10 +171,10 @@ func holdersIn(scan *source.Scan) (holders []holder) {
 		}
 		mayHold := style == model.Kustomize || style == model.Helm && wrapsAppsChart(scan.Folder, h.Path)
 		if len(h.ids) > 0 || output.Err != nil && mayHold { // check then says why it fails
-			holders = append(holders, h)
+			holders[i] = h
 		}
-	}
-	return holders
+	})
+	return slices.DeleteFunc(holders, func(h holder) bool { return h.Entry == nil })
 }
 
 var deployerInText = regexp.MustCompile(`(?m)^kind: *"?Application(Set)?"?\s*$`)

@@ -51,8 +51,8 @@ func detect(scan *source.Scan) (guesses []source.Guess) {
 			clash, seen[id] = clash || seen[id], true
 		}
 	}
-	slices.SortStableFunc(roots, func(a, b holder) int { return cmp.Compare(min(1, len(b.ids)), min(1, len(a.ids))) })
-	for i, root := range roots {
+	failing := slices.DeleteFunc(slices.Clone(roots), func(h holder) bool { return !h.fails() })
+	for i, root := range append(slices.DeleteFunc(roots, holder.fails), failing...) {
 		if i == 0 || clash || root.fails() {
 			const note = "Argo CD starts from the Applications and ApplicationSets that no Application deploys"
 			guesses = append(guesses, source.Guess{Notes: []string{note}})
@@ -68,7 +68,8 @@ func detect(scan *source.Scan) (guesses []source.Guess) {
 		for _, url := range root.urls {
 			if !scan.IsThis(url) && len(guess.URLs) == 0 {
 				guess.URLs = []string{secret.WithoutLogins(url)}
-				guess.Notes = append(guess.Notes, "repo-url is the address of this repository, since the paths that Applications name there exist here")
+				guess.Notes = append(guess.Notes,
+					"repo-url is the address of this repository, since the paths that Applications name there exist here")
 			}
 		}
 		if root.needsClusters && len(secrets) == 0 {

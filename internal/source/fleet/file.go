@@ -30,7 +30,7 @@ type file struct {
 	// chartDir is the innermost directory with a Chart.yaml that holds the file, or "".
 	chartDir string
 
-	// repository.parse sets these.
+	// repository.parse sets these. It has done so from the start for a base file with configs, or that may be one.
 	parse          sync.Once
 	holdsResources bool
 	holdsToolInput bool // a document for kustomize or kpt
@@ -82,7 +82,10 @@ func (r *repository) parse(f *file) {
 			f.resources, f.holdsToolInput, err = parseResources(r.Build.Budget, text)
 		}
 		if err != nil {
-			f.err, f.mayBeConfig = r.Folder.Source(f.Path).Locate(finding.ID{}, err), mentionsConfig(text)
+			f.err = r.Folder.Source(f.Path).Locate(finding.ID{}, err)
+		}
+		if err != nil && mentionsConfig(text) { // other builds may be reading the field of a file that is parsed late
+			f.mayBeConfig = true
 		}
 		f.holdsResources = len(f.resources) > 0
 		for _, item := range f.resources {

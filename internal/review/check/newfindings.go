@@ -125,6 +125,9 @@ func Brought(before, now []finding.Finding) []finding.Finding {
 		same := finding.Finding{
 			Code: f.Code, Severity: f.Severity, Resource: f.Resource, Field: f.Field, Target: f.Target, Cause: f.Cause,
 		}
+		if f.Target != (finding.ID{}) { // the field is only the first that names the target
+			same.Field = ""
+		}
 		if f.Code == finding.KustomizeNotice { // it is no worse for moving with its directory
 			same.Text = f.Text
 		} else if f.Resource == (finding.ID{}) {

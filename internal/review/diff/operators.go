@@ -43,6 +43,9 @@ var dataHolders = []dataHolder{
 		only:  setting{"finalizers", "percona.com/delete-psmdb-pvc"},
 	},
 
+	// Whole clusters
+	{kinds: []string{"Cluster.cluster.x-k8s.io", "Cluster.provisioning.cattle.io"}},
+
 	// Volumes and buckets
 	{kinds: []string{
 		"ObjectBucketClaim.objectbucket.io", "BucketClaim.objectstorage.k8s.io", "CephCluster.ceph.rook.io",

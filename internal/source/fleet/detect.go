@@ -21,7 +21,9 @@ import (
 
 // detect finds the Clusters and GitRepos of each Rancher server, and guesses the Clusters where there are none.
 func detect(scan *source.Scan) (guesses []source.Guess) {
-	configs := scan.Holding("fleet.yaml", "fleet.yml")
+	configs := slices.DeleteFunc(scan.Holding("fleet.yaml", "fleet.yml"), func(file *folder.Entry) bool {
+		return scan.IsIncluded(file.Path) // a manifest with that name, such as a Fleet of Agones
+	})
 	objects := slices.DeleteFunc(scan.Find("fleet.cattle.io"), func(o source.Found) bool {
 		return !slices.Contains([]string{"Cluster", "ClusterGroup", "GitRepo"}, o.ID.Kind) || isForElsewhere(scan, o)
 	})

@@ -30,7 +30,8 @@ func detect(scan *source.Scan) []source.Guess {
 			if isBootstrap && !scan.IsIncluded(match.Path) {
 				stated[match.Path] = true
 			}
-			named[match.Path] = named[match.Path] || !isBootstrap && match.Path != "."
+			buildsItself := slices.Equal(scan.TopsOf(o.Path), []string{match.Path}) // as a bootstrap of any name does
+			named[match.Path] = named[match.Path] || !isBootstrap && !buildsItself && match.Path != "."
 		}
 	}
 	roots, guessed := maps.Clone(stated), 0

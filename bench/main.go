@@ -56,7 +56,7 @@ func main() {
 		a, z := inTurn(ours, theirs)
 		must(check())
 		result, verdict := c.target.judge(a, z)
-		log.Printf("  %s %s", result, verdict)
+		log.Printf("  %s beside %s: %s %s", a, z, result, verdict)
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\t%s\n", c.name, a, c.peer, z, result, c.target.text, verdict)
 	}
 	must(table.Flush())

@@ -42,6 +42,9 @@ const (
 	// A program is run again until it has had this many runs or this much time.
 	enoughRuns = 15
 	timeToEach = 3 * time.Second
+	// A slow program has a few runs all the same, unless they would take this long.
+	fewRuns        = 3
+	mostTimeToEach = 20 * time.Second
 	// Quick programs go on for this long together, so that one slow second of the machine does not set their medians.
 	leastTime = 2 * time.Second
 
@@ -54,7 +57,7 @@ func inTurn(first, second command) (cost, cost) {
 	var spent [2]time.Duration
 	for runs := 0; runs < enoughRuns || spent[0]+spent[1] < leastTime; runs++ {
 		for i, c := range []command{first, second} {
-			if spent[i] < timeToEach {
+			if spent[i] < timeToEach || runs < fewRuns && spent[i] < mostTimeToEach {
 				took := c.run()
 				costs[i], spent[i] = append(costs[i], took), spent[i]+took.Time
 			}

@@ -14,6 +14,8 @@ const (
 	MissingSource = "missing-source"
 	// UnsetVariable: nothing can supply a variable of Flux that has no default.
 	UnsetVariable = "unset-variable"
+	// MisspeltVariable: a variable of Flux is unknown, and looks like a slip of one that is known.
+	MisspeltVariable = "misspelt-variable"
 	// NoDecryption: an encrypted Secret is in a Kustomization that does not decrypt.
 	NoDecryption = "no-decryption"
 	// NoNamespace: neither a resource nor the object that deploys it gives it a namespace.

@@ -31,8 +31,12 @@ func (r *Result) Unexplored() string {
 // UnreadChanges returns the changed files that look deployable, and that no render of either side has read so far.
 func UnreadChanges(old, current *Repository) (unread []finding.Position) {
 	var all []*folder.Folder
+	holdsGitRepo := map[string]bool{} // those are read before a folder is opened
 	for _, estate := range slices.Concat(old.Estates(), current.Estates()) {
 		all = append(all, estate.folder)
+		for _, repo := range estate.options.Inventory.GitRepos {
+			holdsGitRepo[repo.File] = true
+		}
 	}
 	before, after := all[0], all[len(all)-1]
 	changed := after.ChangedBelow(before, ".", func(entry *folder.Entry) bool {
@@ -41,8 +45,8 @@ func UnreadChanges(old, current *Repository) (unread []finding.Position) {
 			(entry.IsDir || path.Ext(entry.Path) != ".md")
 	})
 	for _, name := range changed {
-		if looksDeployable(before, name) || looksDeployable(after, name) {
-			unread = append(unread, after.Source(name))
+		if at := after.Source(name); !holdsGitRepo[at.File] && (looksDeployable(before, name) || looksDeployable(after, name)) {
+			unread = append(unread, at)
 		}
 	}
 	return unread

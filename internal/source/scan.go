@@ -27,6 +27,8 @@ type Guess struct {
 	Globs, Clusters, URLs []string
 	// Starter is the text of a --clusters file to write, if the repository has none.
 	Starter string
+	// MissesOverlays is set if it is certain that the Kind deploys few of the repository's overlays.
+	MissesOverlays bool
 	// Unrestricted is set if kustomize's load restriction must be lifted.
 	Unrestricted bool
 	// Notes tell the user what is guessed, each in a sentence with no full stop.
@@ -67,6 +69,9 @@ func IsPassedOver(entry *folder.Entry) bool {
 }
 
 func (s *Scan) visit(dir *folder.Entry) {
+	if dir.Path != "." && s.Folder.FirstFile(dir, "chainsaw-test.yaml", "kuttl-test.yaml", "kyverno-test.yaml") != nil {
+		return // the manifests here are a test's
+	}
 	if file := s.Folder.FirstFile(dir, kustomize.FileNames()...); file != nil {
 		s.addKustomization(dir.Path, append(s.documents(file, ""), tree.Map())[0])
 	}

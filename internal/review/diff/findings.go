@@ -3,6 +3,7 @@ package diff
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/finding"
@@ -108,11 +109,17 @@ func (n oldNotices) add(old *render.Result) {
 	}
 	for _, warning := range old.Record.Warnings {
 		if warning.Code == finding.KustomizeNotice || warning.Resource == (finding.ID{}) {
-			n[[2]string{warning.Source.File, warning.Text}] = true
+			n[noticeKey(warning)] = true
 		}
 	}
 }
 
-func (n oldNotices) has(found finding.Folded) bool {
-	return n[[2]string{found.Source.File, found.Text}]
+func (n oldNotices) has(found finding.Folded) bool { return n[noticeKey(found.Finding)] }
+
+// noticeKey has no file for a deprecated field of kustomize, since a new overlay is written as those before it are.
+func noticeKey(warning finding.Finding) [2]string {
+	if warning.Code == finding.KustomizeNotice && strings.Contains(warning.Text, "is deprecated") {
+		warning.Source.File = ""
+	}
+	return [2]string{warning.Source.File, warning.Text}
 }

@@ -77,8 +77,9 @@ func detect(scan *source.Scan) (guesses []source.Guess) {
 				"without their credentials, and list it under clusters")
 		}
 	}
+	misses := missesOverlays(scan, holders)
 	for i := range guesses {
-		guesses[i].Globs = byDirectory(scan.Folder, guesses[i].Globs)
+		guesses[i].Globs, guesses[i].MissesOverlays = byDirectory(scan.Folder, guesses[i].Globs), misses
 	}
 	return guesses
 }

@@ -6,6 +6,7 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/source"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
@@ -26,4 +27,24 @@ func OnlyBootstraps(scan *source.Scan, guess source.Guess) bool {
 		})
 	}
 	return namesAny && !mayNameThis
+}
+
+// missesOverlays reports whether no Application names most of the overlays. Of a set, or of a holder that fails,
+// only a render could tell.
+func missesOverlays(scan *source.Scan, holders []holder) bool {
+	isSet := func(id finding.ID) bool { return id.Kind == "ApplicationSet" }
+	if slices.ContainsFunc(holders, func(h holder) bool { return h.fails() || slices.ContainsFunc(h.ids, isSet) }) {
+		return false
+	}
+	var named, missed int
+	for dir := range scan.Kustomizations {
+		switch {
+		case scan.IsIncluded(dir) || source.ClusterSegments(dir) == nil:
+		case slices.ContainsFunc(holders, func(h holder) bool { return h.Path == dir || h.deploysDir(dir) }):
+			named++
+		default:
+			missed++
+		}
+	}
+	return missed > 2*max(named, 1)
 }

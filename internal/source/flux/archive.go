@@ -38,6 +38,9 @@ type mount struct {
 	Named bool
 }
 
+// pathInSource returns what a path in one of Flux's objects means. The controllers let no .. lead above a source's top.
+func pathInSource(written string) string { return folder.FromRoot(path.Clean("/" + written)) }
+
 // archive is what Flux's controllers see of a source: no symbolic link, and no file that is ignored.
 // Of two mounts that have a path, the later counts.
 type archive []openMount

@@ -16,7 +16,7 @@ import (
 // directory above dir that has the path.
 func artifactDirOf(files *folder.Folder, kustomization *yaml.RNode, dir string) string {
 	spec := tree.Get(kustomization.YNode(), "spec")
-	name := folder.FromRoot(tree.Text(spec, "path"))
+	name := pathInSource(tree.Text(spec, "path"))
 	if tree.Text(spec, "sourceRef", "kind") != "OCIRepository" || tree.Text(spec, "sourceRef", "name") != bootstrapName ||
 		name == "." {
 		return ""

@@ -18,7 +18,6 @@ import (
 	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/model"
 	"github.com/strata-krm/strata/internal/source"
-	"github.com/strata-krm/strata/internal/sys/folder"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
@@ -41,7 +40,7 @@ type cluster struct {
 	// branches is ownBranches, worked out once the roots have their nodes.
 	branches func() []string
 	// storeNames is namesOfStores, worked out once.
-	storeNames func() map[string]finding.Names
+	storeNames func() map[string]storeNames
 
 	nodes    []*node
 	byID     map[string]*node
@@ -135,7 +134,7 @@ func (c *cluster) rootNode(root root) *node {
 	c.bootstrapSources = append(c.bootstrapSources, k.target(sourceGroup, k.get("sourceRef")))
 	n := c.newNode(k, nil)
 	c.imply(n, k.target(sourceGroup, k.get("sourceRef")))
-	c.describeKustomization(n, folder.FromRoot(k.ownPath()), []mount{c.bootstrapMount(k)})
+	c.describeKustomization(n, pathInSource(k.ownPath()), []mount{c.bootstrapMount(k)})
 	return n
 }
 
@@ -164,9 +163,6 @@ func (c *cluster) add(n *node) {
 			child := c.newNode(o, n)
 			describe(child)
 			child.keepWithParent()
-			for _, entry := range tree.Items(o.get("dependsOn")) { // one that is missing has a finding of its own
-				c.imply(child, o.target(id.Group, entry))
-			}
 			c.add(child)
 		}
 	}

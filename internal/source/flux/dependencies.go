@@ -27,7 +27,10 @@ func (c *cluster) dependencyFindings(unbuilt unbuilt) (findings []finding.Findin
 			switch other := c.byID[bundleID(id)]; {
 			case other != nil && tree.Get(entry, "readyExpr") == nil:
 				waits = append(waits, wait{From: n, To: other, Label: at})
-			case !exists && !unbuilt.mayBring(id.Kind) && id.Name != "flux-system":
+			case exists || id.Name == bootstrapName:
+				c.imply(n, id)
+			case !unbuilt.mayBring(id.Kind): // else it is judged as any reference into a failed bundle
+				c.imply(n, id)
 				findings = append(findings, c.missingDependency(at(), id))
 			}
 		}

@@ -10,7 +10,6 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/internal/source"
-	"github.com/strata-krm/strata/internal/sys/folder"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
@@ -63,10 +62,10 @@ var anyVariable = regexp.MustCompile(`\$\{[^{}]*\}`)
 func pathOf(o source.Found) (dir string, isBootstrap bool) {
 	spec := tree.Get(o.Item.YNode(), "spec")
 	if sync := syncOf(o.Item); tree.Get(sync, "path") != nil {
-		return folder.FromRoot(tree.Text(sync, "path")), true
+		return pathInSource(tree.Text(sync, "path")), true
 	}
 	isBootstrap = o.ID.Name == bootstrapName && tree.Get(spec, "path") != nil
-	return folder.FromRoot(tree.Text(spec, "path")), o.ID.Group == kustomizeGroup && isBootstrap
+	return pathInSource(tree.Text(spec, "path")), o.ID.Group == kustomizeGroup && isBootstrap
 }
 
 // syncOf returns the bootstrap's settings in the Flux Operator's FluxInstance, or in a release of its chart, or nil.

@@ -98,7 +98,7 @@ func (r *repository) rootAt(dir *folder.Entry) root {
 	}
 	found.artifactDir = cmp.Or(found.artifactDir, ".")
 	for _, k := range slices.Backward(kustomizations) {
-		if path.Join(found.artifactDir, folder.FromRoot(k.ownPath())) == dir.Path {
+		if path.Join(found.artifactDir, pathInSource(k.ownPath())) == dir.Path {
 			found.bootstrap = k.Item
 		}
 	}

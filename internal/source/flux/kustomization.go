@@ -10,13 +10,12 @@ import (
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/kube/unknown"
 	"github.com/strata-krm/strata/internal/model"
-	"github.com/strata-krm/strata/internal/sys/folder"
 )
 
 func (c *cluster) followKustomization(n *node) {
 	k := n.object
 	mounts, err := c.mountsOf(n, k, k.get("sourceRef"), 0)
-	c.describeKustomization(n, folder.FromRoot(k.text("path")), mounts)
+	c.describeKustomization(n, pathInSource(k.text("path")), mounts)
 	switch {
 	case err != nil:
 		n.fail(finding.Split(err)...)

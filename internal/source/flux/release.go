@@ -14,7 +14,6 @@ import (
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/kube/unknown"
 	"github.com/strata-krm/strata/internal/model"
-	"github.com/strata-krm/strata/internal/sys/folder"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
@@ -102,10 +101,10 @@ func (c *cluster) chartOfSpec(n *node, owner object, spec *yaml.Node) (step char
 			step.Source, step.Location.Remote = owner.at(chart), remotecache.NewReference(repo.text("url"), chart.Value, version)
 		}
 	default:
-		step, err = c.chartInFiles(n, owner, ref, chart, folder.FromRoot(chart.Value))
+		step, err = c.chartInFiles(n, owner, ref, chart, pathInSource(chart.Value))
 	}
 	for _, file := range tree.Items(spec, "valuesFiles") {
-		step.Location.ValuesFiles = append(step.Location.ValuesFiles, folder.FromRoot(file.Value))
+		step.Location.ValuesFiles = append(step.Location.ValuesFiles, pathInSource(file.Value))
 	}
 	step.Location.ValuesFilesMayLack = tree.IsTrue(spec, "ignoreMissingValuesFiles")
 	return step, err

@@ -123,7 +123,7 @@ func (c *cluster) mountsOf(n *node, referrer object, ref *yaml.Node, depth int) 
 	for _, include := range tree.Items(o.get("include")) {
 		included, fault := c.mountsOf(n, o, tree.Get(include, "repository"), depth+1)
 		to := cmp.Or(tree.Text(include, "toPath"), tree.Text(include, "repository", "name"))
-		mounts = append(mounts, moved(included, folder.FromRoot(tree.Text(include, "fromPath")), folder.FromRoot(to))...)
+		mounts = append(mounts, moved(included, pathInSource(tree.Text(include, "fromPath")), pathInSource(to))...)
 		err = errors.Join(err, fault)
 	}
 	return mounts, err

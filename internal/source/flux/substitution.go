@@ -44,6 +44,10 @@ func (s substitution) isInUse() bool {
 	return len(s.Known) > 0 || s.Always || s.Lacks+s.MayLack != "" || len(s.Faults) > 0
 }
 
+func (s substitution) names() finding.Names {
+	return finding.NamesOf(slices.Collect(maps.Keys(s.Known)))
+}
+
 func (s substitution) Run(job *build.Job) error {
 	for _, v := range s.Known {
 		if v.IsSecret && v.Unknown == "" {
@@ -146,6 +150,11 @@ func (f filling) valueOf(name string, isNeeded bool) (value string, isSet bool) 
 	case why != "":
 		f.record.Warn(f.faultAt(uses, "the variable %s is unknown, since %s; give that in a --clusters file",
 			name, why).WithCode(finding.UnknownValue))
+		if meant := f.names().Slip(name); meant != "" {
+			slip := f.faultAt(uses, "%s has no variable %s, unless it is made outside the repository", f.Kustomization, name)
+			slip.Cause = name
+			f.record.Warn(slip.Suggesting(meant).WithCode(finding.MisspeltVariable))
+		}
 		return unknown.StandIn, true
 	case !isKnown && isNeeded && f.Lenient && manifest.IsCRD(f.item): // only a description loses a word
 	case !isKnown && isNeeded:
@@ -154,7 +163,7 @@ func (f filling) valueOf(name string, isNeeded bool) (value string, isSet bool) 
 			unset = f.faultAt(uses, "%s has no variable %s, so Flux makes it empty", f.Kustomization, name).WithCode(unset.Code)
 		}
 		unset.Cause = name
-		f.record.Warn(unset.Suggesting(finding.NamesOf(slices.Collect(maps.Keys(f.Known))).Nearest(name)))
+		f.record.Warn(unset.Suggesting(f.names().Nearest(name)))
 	}
 	return v.Value, isKnown || isNeeded
 }

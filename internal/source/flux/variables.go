@@ -3,7 +3,6 @@ package flux
 import (
 	"cmp"
 	"fmt"
-	"iter"
 	"maps"
 	"regexp"
 	"strings"
@@ -13,7 +12,6 @@ import (
 
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/kube/manifest"
-	"github.com/strata-krm/strata/internal/kube/unknown"
 	"github.com/strata-krm/strata/internal/model"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
@@ -111,56 +109,3 @@ func (s substitution) fillOwn(substitute *yaml.Node) {
 }
 
 func isNotHere(id finding.ID) string { return fmt.Sprintf("%s is not in the repository", id) }
-
-// implyStore takes a ConfigMap or a Secret that git lacks to be made outside it, unless the reference looks like
-// a slip: git has the name in another namespace, or a name that is nearly the same.
-func (c *cluster) implyStore(n *node, id finding.ID) {
-	if names := c.storeNames()[id.Kind]; !names.Has(id.Name) && names.Typo(id.Name) == "" {
-		c.imply(n, id)
-	}
-}
-
-// namesOfStores returns the names of the cluster's ConfigMaps and Secrets, by kind.
-func (c *cluster) namesOfStores() map[string]finding.Names {
-	names := map[string][]string{}
-	for id := range c.objects {
-		if id.Group == "" {
-			names[id.Kind] = append(names[id.Kind], id.Name)
-		}
-	}
-	return map[string]finding.Names{"ConfigMap": finding.NamesOf(names["ConfigMap"]), "Secret": finding.NamesOf(names["Secret"])}
-}
-
-// findStore returns a ConfigMap or a Secret. One in the --clusters files stands for one that is encrypted.
-func (c *cluster) findStore(id finding.ID) (object, bool) {
-	store, isKnown := c.find(id)
-	if listed, isListed := c.Listed(id); isKnown && isListed {
-		for key := range entriesOf(store) {
-			if _, why, _ := readEntry(store, key.Value); why != "" {
-				return newObject(listed, nil), true
-			}
-		}
-	}
-	return store, isKnown
-}
-
-func entriesOf(store object) iter.Seq2[*yaml.Node, *yaml.Node] {
-	return func(yield func(key, value *yaml.Node) bool) {
-		for _, section := range []string{"data", "stringData"} {
-			for key, value := range tree.Pairs(tree.Get(store.Item.YNode(), section)) {
-				if !yield(key, value) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// readEntry returns the text under a key, or else why that is unknown.
-func readEntry(store object, key string) (text, whyUnknown string, err error) {
-	text, node, err := store.Entry(key)
-	if unknown.IsCiphertext(text) || node != nil && unknown.IsCiphertext(node.Value) {
-		return text, store.ID.String() + " is encrypted", nil
-	}
-	return text, "", err
-}

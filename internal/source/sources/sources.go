@@ -2,6 +2,8 @@
 package sources
 
 import (
+	"slices"
+
 	"github.com/strata-krm/strata/internal/source"
 	"github.com/strata-krm/strata/internal/source/argocd"
 	"github.com/strata-krm/strata/internal/source/fleet"
@@ -56,6 +58,11 @@ func Detect(scan *source.Scan) (estates []Estate) {
 		fallback[0].Notes = append(fallback[0].Notes,
 			"Argo CD's Applications here are all for other repositories, so the kustomizations are read without them")
 		return fallback
+	}
+	if len(fallback) > 0 && !slices.ContainsFunc(estates, func(e Estate) bool { return !e.MissesOverlays }) {
+		fallback[0].Notes = append(fallback[0].Notes,
+			"no Application here names most of the overlays, so the kustomizations are an estate of their own too")
+		return append(estates, fallback...)
 	}
 	return estates
 }

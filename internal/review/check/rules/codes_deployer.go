@@ -36,6 +36,11 @@ func deployerCodes() []Rule {
 			"1.9, and made it empty before",
 		Remedy: "Set it, give it a default, or write `$${VARIABLE}` to keep the text",
 	}, {
+		Code: finding.MisspeltVariable, Severity: finding.Warning,
+		Doc: "Only an object outside the repository could supply a variable, and one in git has nearly its name: " +
+			"`${APP_VERSON}` beside `APP_VERSION`",
+		Remedy: "Correct the name, or give the object in a `--clusters` file",
+	}, {
 		Code: finding.NoDecryption, Severity: finding.Error, Varies: "refusal",
 		Doc:    "A Secret is encrypted with SOPS, and its Kustomization has no `spec.decryption`",
 		Remedy: "Add `spec.decryption`",

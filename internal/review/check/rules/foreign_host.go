@@ -61,10 +61,10 @@ func hostsOf(r *Resource) []*yaml.Node {
 
 // settleHost has the claims of all clusters to one host name.
 func settleHost(claims []Claimed, _ bool) (standing []Claimed) {
-	words := "-" + strings.Join(wordsOf(claims[0].Key), "-") + "-"
+	words := "-" + strings.Join(finding.WordsOf(claims[0].Key), "-") + "-"
 	nameOf := func(c model.Cluster) string { return cmp.Or(c.DisplayName(), c.Name) }
 	isNamed := func(c model.Cluster) bool {
-		return nameOf(c) != "" && strings.Contains(words, "-"+strings.Join(wordsOf(nameOf(c)), "-")+"-")
+		return nameOf(c) != "" && strings.Contains(words, "-"+strings.Join(finding.WordsOf(nameOf(c)), "-")+"-")
 	}
 	var owners []string
 	for _, claim := range claims {

@@ -44,6 +44,7 @@ type Inspection struct {
 	pods         func() *labelled
 	namespaces   func() namespaces
 	operated     func() map[finding.ID]bool
+	unfollowed   func() []string
 	hideSecrets  func() func(finding.Finding) finding.Finding
 	outcomes     memo.Table[string, Outcome] // by a rule's code
 
@@ -105,6 +106,7 @@ func (c *Checker) Inspect(result *render.Result, cluster model.Cluster) *Inspect
 			r.Namespace = cmp.Or(r.ID.Namespace, c.Options.Namespace)
 		}
 	}
+	in.unfollowed = sync.OnceValue(in.unfollowedReleases)
 	in.byKind, in.byItem = sync.OnceValue(in.indexKinds), sync.OnceValue(in.indexItems)
 	in.targets, in.pods = sync.OnceValue(in.indexTargets), sync.OnceValue(in.indexPods)
 	in.namespaces, in.operated = sync.OnceValue(in.indexNamespaces), sync.OnceValue(in.indexOperated)
@@ -160,12 +162,11 @@ func (in *Inspection) Shown() []*Resource {
 	return slices.DeleteFunc(slices.Clone(in.Deployed), func(r *Resource) bool { return r.Bundle.Hidden })
 }
 
-// MayBeUnrendered reports whether a bundle that has failed may hold something in a namespace.
-// A Helm release is taken to keep to its namespace. Any other bundle may write to any.
+// MayBeUnrendered reports whether a bundle that has failed, or a release that is no bundle, may hold something in
+// a namespace. A Helm release is taken to keep to its namespace. Any other bundle may write to any.
 func (in *Inspection) MayBeUnrendered(namespace string) bool {
-	return slices.ContainsFunc(in.Unrendered, func(own string) bool {
-		return own == "" || own == "default" || namespace == "" || own == namespace
-	})
+	mayReach := func(own string) bool { return own == "" || own == "default" || namespace == "" || own == namespace }
+	return slices.ContainsFunc(in.Unrendered, mayReach) || slices.ContainsFunc(in.unfollowed(), mayReach)
 }
 
 // JudgesAlike reports whether a Local rule finds the same in r as in a resource of another Inspection.

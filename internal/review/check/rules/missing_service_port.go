@@ -105,7 +105,7 @@ func reportMonitoredPorts(p *Pass, monitor *Resource, services *labelled) {
 	})
 	for _, endpoint := range endpoints {
 		name := tree.Text(endpoint, "port")
-		if len(ports) > 0 && name != "" && !names.Has(name) && !isFilledIn(name) && (!findsOne || slipOf(name, names) != "") {
+		if len(ports) > 0 && name != "" && !names.Has(name) && !isFilledIn(name) && (!findsOne || names.Slip(name) != "") {
 			found := p.At(monitor, tree.Get(endpoint, "port"), "no Service that it selects has a port named %q", name)
 			p.Report(found.Hinting(name, names))
 		}

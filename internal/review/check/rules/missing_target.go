@@ -2,9 +2,13 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
 	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/kube/backref"
 	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
@@ -47,7 +51,8 @@ func missingTargetsOf(p *Pass, r *Resource) (missing []finding.Finding) {
 		switch {
 		case hasHint:
 			missing = append(missing, found)
-		case p.MayBeUnrendered(wanted.Namespace) && !p.had(wanted) || t.outsiders().mayMake(wanted, isSubject):
+		case t.outsiders().mayMake(wanted, isSubject):
+		case p.MayBeUnrendered(wanted.Namespace) && !p.had(wanted) && !p.isTurnedAway(r, need):
 		case isSubject:
 			unhintedSubjects = append(unhintedSubjects, found)
 		default:
@@ -63,6 +68,27 @@ func missingTargetsOf(p *Pass, r *Resource) (missing []finding.Finding) {
 // had reports whether a bundle that renders gave the cluster an object before the change.
 func (in *Inspection) had(id finding.ID) bool {
 	return in.Before != nil && len(in.Before.targets().find(id)) > 0
+}
+
+// isTurnedAway reports whether the change points a reference away from a target that exists, to a name that
+// nothing used before.
+func (in *Inspection) isTurnedAway(r *Resource, need backref.Need) bool {
+	if in.Before == nil {
+		return false
+	}
+	old, needs := in.Before.targets(), in.targets().needsOf[r.Item]
+	namesTargetOf := func(a backref.Need) func(backref.Need) bool {
+		return func(b backref.Need) bool { return a.Kind == b.Kind && a.Name == b.Name }
+	}
+	isReplaced := func(referrer *yaml.RNode) bool {
+		return slices.ContainsFunc(old.needsOf[referrer], func(was backref.Need) bool {
+			wanted, _ := old.wantedBy(was)
+			return was.Path == need.Path && !slices.ContainsFunc(needs, namesTargetOf(was)) &&
+				len(old.resolve(referrer, was, wanted)) > 0
+		})
+	}
+	return slices.ContainsFunc(old.byID[finding.ID{Kind: r.ID.Kind, Namespace: r.Namespace, Name: r.ID.Name}], isReplaced) &&
+		!old.isNamed()[finding.ID{Kind: need.Kind, Name: need.Name}]
 }
 
 // describeMissing leaves the referrer's own namespace out, so that one line of a template gives one text.

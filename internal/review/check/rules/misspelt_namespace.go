@@ -41,7 +41,7 @@ func misspeltNamespaces(in *Inspection) map[string]string {
 	slips, made := map[string]string{}, in.namespaces().names
 	for name := range uses {
 		if !made.Has(name) && !slices.Contains(in.Unrendered, name) {
-			slips[name] = cmp.Or(slipOf(name, made), slipOf(name, usual))
+			slips[name] = cmp.Or(made.Slip(name), usual.Slip(name))
 		}
 	}
 	return slips

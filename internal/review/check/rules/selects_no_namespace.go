@@ -61,14 +61,14 @@ func reportNamespaceSelector(p *Pass, r *Resource, selector *yaml.Node, values m
 		}
 		found := p.At(r, value, "no Namespace has the label %s=%s", key, value.Value)
 		_, isDefined := p.namespaces().labelsOf[value.Value]
-		switch meant := slipOf(value.Value, known); {
+		switch meant := known.Slip(value.Value); {
 		case known.Has(value.Value):
 		case meant != "":
 			p.Report(found.Suggesting(meant))
-		case isDefined && (key == "name" || key == "namespace" || slipOf(key, finding.NamesOf([]string{nameLabel})) != ""):
+		case isDefined && (key == "name" || key == "namespace" || finding.NamesOf([]string{nameLabel}).Slip(key) != ""):
 			p.Report(found.Suggesting(nameLabel))
 		default:
-			if other := slipOf(key, finding.NamesOf(slices.Collect(maps.Keys(values)))); values[other].Has(value.Value) {
+			if other := finding.NamesOf(slices.Collect(maps.Keys(values))).Slip(key); values[other].Has(value.Value) {
 				p.Report(found.Suggesting(other))
 			}
 		}

@@ -161,9 +161,9 @@ func slipIn(selector, has labels.Set) (key, meant string) {
 		return "", ""
 	}
 	if key = wrong[0]; has.Has(key) {
-		return key, slipOf(selector[key], finding.NamesOf([]string{has[key]}))
+		return key, finding.NamesOf([]string{has[key]}).Slip(selector[key])
 	}
-	if meant = slipOf(key, finding.NamesOf(slices.Collect(maps.Keys(has)))); has[meant] != selector[key] {
+	if meant = finding.NamesOf(slices.Collect(maps.Keys(has))).Slip(key); has[meant] != selector[key] {
 		return "", ""
 	}
 	return key, meant

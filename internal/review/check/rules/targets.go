@@ -37,6 +37,8 @@ type targets struct {
 
 	scripted  func() scripted
 	outsiders func() outsiders
+	// isNamed has the kind and the name that each reference asks for.
+	isNamed func() map[filters.ID]bool
 }
 
 func (in *Inspection) indexTargets() *targets {
@@ -54,6 +56,7 @@ func (in *Inspection) indexTargets() *targets {
 		outsiders: sync.OnceValue(in.findOutsiders),
 		scripted:  sync.OnceValue(func() scripted { return scriptedAmong(objects) }),
 	}
+	t.isNamed = sync.OnceValue(t.indexNamed)
 	for i, r := range in.Objects {
 		object, id := r.Item, r.ID
 		id.Namespace = r.Namespace
@@ -87,6 +90,16 @@ func (t *targets) add(id filters.ID, object *yaml.RNode) {
 	id.Group = ""
 	t.byID[id] = append(t.byID[id], object)
 	t.kinds[id.Kind] = true
+}
+
+func (t *targets) indexNamed() map[filters.ID]bool {
+	named := map[filters.ID]bool{}
+	for _, needs := range t.needsOf {
+		for _, need := range needs {
+			named[filters.ID{Kind: need.Kind, Name: need.Name}] = true
+		}
+	}
+	return named
 }
 
 // wantedBy returns the target of a need, and whether the referrer cannot do without that.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -123,6 +124,16 @@ func (s *Scan) Mentioning(text string) []Found {
 		}
 	})
 	return slices.Concat(found...)
+}
+
+// Matching returns the paths of the files whose text has a pattern.
+func (s *Scan) Matching(pattern *regexp.Regexp) (names []string) {
+	for _, file := range s.files {
+		if data, _ := s.Folder.Read(file); pattern.Match(data) {
+			names = append(names, file.Path)
+		}
+	}
+	return names
 }
 
 // Holding returns the files that have one of some names.

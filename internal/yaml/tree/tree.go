@@ -94,6 +94,9 @@ func Fields(n *yaml.Node) map[string]*yaml.Node {
 
 // Walk visits n and everything below it, keys included.
 func Walk(n *yaml.Node, visit func(*yaml.Node)) {
+	if n == nil {
+		return
+	}
 	visit(n)
 	for _, child := range n.Content {
 		Walk(child, visit)

@@ -1,0 +1,79 @@
+package argocd
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/strata-krm/strata/internal/secret"
+	"github.com/strata-krm/strata/internal/source"
+	"github.com/strata-krm/strata/internal/source/argocd/appset"
+)
+
+const (
+	starterNote = "git has no cluster Secret that can be read, so those in .strata-clusters/ are made from the " +
+		"Applications' destinations; take out any that is a mistake"
+	secretsNote = "if Argo CD's cluster Secrets are not in git, write them to a file without their credentials, " +
+		"and list it under clusters"
+)
+
+// addClusters gives a guess a cluster Secret for each destination of its holders, or else says that it may need some.
+// It guesses none where a generator would read them, so that no guess reaches a manifest.
+func addClusters(guess *source.Guess, holders []holder, mayHaveSecrets func() bool) {
+	var remote []destination
+	for _, h := range holders {
+		remote = append(remote, h.destinations...)
+	}
+	remote = slices.DeleteFunc(remote, func(d destination) bool { return isLocal(d.Server) || d.Name == appset.InClusterName })
+	isOpen := func(d destination) bool { return strings.Contains(d.Name+d.Server, "{{") }
+	switch {
+	case len(remote) == 0:
+	case slices.ContainsFunc(remote, isOpen) || mayHaveSecrets() ||
+		slices.ContainsFunc(holders, func(h holder) bool { return h.readsClusters }):
+		guess.Notes = append(guess.Notes, secretsNote)
+	default:
+		guess.Starter, guess.Notes = starterFor(remote), append(guess.Notes, starterNote)
+	}
+}
+
+var notInClusterName = regexp.MustCompile(`^\w+://|[^\w.]+`)
+
+func starterFor(remote []destination) string {
+	var secrets []string
+	for _, d := range remote {
+		name, server := d.Name, strings.TrimRight(secret.WithoutLogins(d.Server), "/")
+		asName := func(text string) string { return strings.Trim(notInClusterName.ReplaceAllString(text, "-"), "-") }
+		if name == "" {
+			name = asName(server)
+		} else if server == "" {
+			server = "https://" + asName(name) + ".invalid"
+		}
+		secrets = append(secrets, fmt.Sprintf(`---
+apiVersion: v1
+kind: Secret
+metadata:
+  name: %[1]q
+  labels: {%[3]s: cluster}
+stringData: {name: %[1]q, server: %[2]q}
+`, name, server, secretTypeLabel))
+	}
+	slices.Sort(secrets)
+	return "# Guessed from the Applications' destinations. Replace them with Argo CD's own, without their credentials.\n" +
+		strings.Join(slices.Compact(secrets), "")
+}
+
+var clusterLabelInText = regexp.MustCompile(regexp.QuoteMeta(secretTypeLabel) + `["']?: *["']?cluster`)
+
+// mayHaveClusterSecrets reports whether a file holds one that can be read, or may build to one. A resource of
+// another kind that has the label, such as an ExternalSecret, makes its Secret only in the cluster.
+func mayHaveClusterSecrets(scan *source.Scan) bool {
+	makesItLater := map[string]bool{}
+	for _, found := range scan.Mentioning(secretTypeLabel) {
+		if _, isCluster := registrationOf(source.Object{Item: found.Item, ID: found.ID}); isCluster {
+			return true
+		}
+		makesItLater[found.Path] = !strings.Contains(found.Path, "/templates/")
+	}
+	return slices.ContainsFunc(scan.Matching(clusterLabelInText), func(name string) bool { return !makesItLater[name] })
+}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"io/fs"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -58,6 +59,8 @@ type repoFlags struct {
 	lookup managed.Lookup
 	// fetchHint returns the command that gets a missing chart, if it is not the usual one.
 	fetchHint func(*repoFlags) string
+	// addFiles, if it is set, returns the directory's files with some from elsewhere.
+	addFiles func(fs.FS) fs.FS
 	// label, if it is set, returns what messages call a file that a flag names.
 	label func(name string) string
 	// checkout, if it is set, is the directory whose name and git remotes hold for the one that is read.

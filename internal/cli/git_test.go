@@ -28,6 +28,21 @@ func TestSubmodules(t *testing.T) {
 	expectRun(t, "diff repo/app --base HEAD~1", exitDone, "ConfigMap/shared", "removed")
 }
 
+func TestBothSidesHaveWhatGitIgnores(t *testing.T) {
+	t.Chdir(t.TempDir())
+	testkit.WriteFiles(t, ".", map[string]string{
+		".gitignore": ".env\nprivate/\n", "app/.env": "A=1\n", "app/private/deep/key": "k",
+		"app/claim.yaml":         "{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data}}",
+		"app/kustomization.yaml": "{resources: [claim.yaml], configMapGenerator: [{name: c, envs: [.env], files: [private/deep/key]}]}",
+	})
+	runGitScript(t, "git init -q; commit")
+	expectRun(t, "diff app --kustomize . --base HEAD --exit-code", exitDone, "No differences")
+	testkit.WriteFiles(t, "app", map[string]string{"claim.yaml": "{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: other}}"})
+	for _, args := range []string{"app --kustomize .", ". --kustomize app"} {
+		expectRun(t, "diff "+args+" --base HEAD --fail-on data-loss", exitRefused, "--fail-on data-loss: PersistentVolumeClaim/data")
+	}
+}
+
 func TestTheBaseIsWhereTheBranchParted(t *testing.T) {
 	t.Chdir(t.TempDir())
 	runGitScript(t, `add() { echo "{apiVersion: v1, kind: ConfigMap, metadata: {name: $1}}" > $1.yaml; commit; }

@@ -75,10 +75,14 @@ func (f *repoFlags) openWith(p projectDir, dir string, finish func(*render.Optio
 	if err != nil {
 		return nil, err
 	}
+	files := root.FS()
+	if f.addFiles != nil {
+		files = f.addFiles(files)
+	}
 	opened, faults := make([]*render.Repository, len(all)), make([]error, len(all))
 	parallel.Each(len(all), func(i int) {
 		finish(&repo.estates[i].options)
-		opened[i], faults[i] = render.Open(root.FS(), repo.estates[i].options)
+		opened[i], faults[i] = render.Open(files, repo.estates[i].options)
 		repo.estates[i].Repository = opened[i]
 	})
 	if err := finding.Join(faults...); err != nil {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -108,7 +109,6 @@ func sinceRevision(ctx context.Context, flags repoFlags, dir, revision string) (
 	if err != nil {
 		return nil, err
 	}
-	root.Close()
 	both := newSides(flags, dir, dir)
 	both.setFetchHint(func(*repoFlags) string { // the old side's flags name temporary files
 		return both.current.flags.forRun(both.current.project).plainFetchCommand(dir) + " --base " + shellWord(revision)
@@ -121,9 +121,11 @@ func sinceRevision(ctx context.Context, flags repoFlags, dir, revision string) (
 	}
 	copied, err := gitrev.Export(ctx, revision, realPath(dir), files...)
 	if err != nil {
+		root.Close()
 		return nil, fmt.Errorf("%s: --base %s: %w", dir, revision, err)
 	}
-	both.opened = []io.Closer{copied}
+	both.opened = []io.Closer{root, copied}
+	both.old.flags.addFiles = func(own fs.FS) fs.FS { return copied.WithIgnored(own, root.FS()) }
 	earlier := func(name string) string {
 		old, found := copied.Path(realPath(name))
 		if name == "" || !found {

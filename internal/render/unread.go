@@ -1,6 +1,7 @@
 package render
 
 import (
+	"bytes"
 	"path"
 	"slices"
 
@@ -18,10 +19,11 @@ import (
 
 // Unexplored names a part of the result that may deploy files of the repository at which the render has not
 // arrived: a bundle that has failed or is not followed. It returns "" if there is none. A Helm release is taken to
-// name no files beyond its chart and its values.
+// name no files beyond its chart and its values, and a bundle whose path does not exist deploys nothing.
 func (r *Result) Unexplored() string {
+	mayHideFiles := func(fault finding.Finding) bool { return fault.Code != finding.MissingPath }
 	for _, b := range r.Bundles {
-		if b.Err != nil && !b.UsesHelm() {
+		if slices.ContainsFunc(finding.Split(b.Err), mayHideFiles) && !b.UsesHelm() {
 			return b.ID
 		}
 	}
@@ -52,15 +54,22 @@ func UnreadChanges(old, current *Repository) (unread []finding.Position) {
 	return unread
 }
 
-// looksDeployable reports whether a file holds a resource, or lies in a chart or a kustomization below the top.
+// looksDeployable reports whether a file holds a resource, lies in a chart below the top, is a kustomization, or is
+// named by one above it.
 func looksDeployable(files *folder.Folder, name string) bool {
 	file := files.Find(name)
 	if file == nil {
 		return false
 	}
 	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
-		if files.FirstFile(files.Find(dir), append(kustomize.FileNames(), build.ChartFile)...) != nil {
+		if files.FirstFile(files.Find(dir), build.ChartFile) != nil {
 			return true
+		}
+		if kustomization := files.FirstFile(files.Find(dir), kustomize.FileNames()...); kustomization != nil {
+			text, _ := files.Read(kustomization)
+			if kustomization == file || bytes.Contains(text, []byte(file.Name())) {
+				return true
+			}
 		}
 	}
 	if !fleetapi.MayHoldManifests(name) {

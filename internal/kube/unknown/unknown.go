@@ -2,6 +2,9 @@
 package unknown
 
 import (
+	"fmt"
+	"hash/crc32"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -10,9 +13,27 @@ import (
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
-// StandIn takes the place of an unknown value, or of a part of one. It is a valid name, host and label,
-// so that a chart can build on it. Every scalar that holds it is unknown.
-const StandIn = "strataunknownvalue"
+// mark starts each stand-in. Every scalar that holds it is unknown.
+const mark = "strataunknown"
+
+var (
+	notInStandIn = regexp.MustCompile(`[^a-z0-9]`)
+	anyUnknown   = regexp.MustCompile(mark + `[a-z0-9]*|` + regexp.QuoteMeta(ciphertext) + `[^\]]*`)
+)
+
+// StandIn takes the place of an unknown value, or of a part of one. It is a valid name, host and label, so that
+// a chart can build on it. Values with different origins, such as the names of variables, get different ones.
+func StandIn(origin string) string { return mark + Suffix(origin) }
+
+// Suffix returns a few letters and digits for a text. After a stand-in, they make it another one.
+func Suffix(text string) string {
+	const longest, kept = 16, 12
+	suffix := notInStandIn.ReplaceAllString(strings.ToLower(text), "")
+	if len(suffix) > longest {
+		return fmt.Sprintf("%s%04x", suffix[:kept], crc32.ChecksumIEEE([]byte(text))%0x10000)
+	}
+	return suffix
+}
 
 // ciphertext starts each value that SOPS has encrypted.
 const ciphertext = "ENC[AES256_GCM,"
@@ -26,7 +47,7 @@ func Of(document *yaml.Node) Values { return Values{tree.Get(document, "sops", "
 
 // InText reports whether text holds an unknown value, as a scalar or a message that quotes one does.
 func (v Values) InText(text string) bool {
-	return strings.Contains(text, StandIn) || v.encrypted && strings.Contains(text, ciphertext)
+	return strings.Contains(text, mark) || v.encrypted && strings.Contains(text, ciphertext)
 }
 
 // Is reports whether n, which may be nil, is an unknown scalar.
@@ -35,6 +56,17 @@ func (v Values) Is(n *yaml.Node) bool { return n != nil && v.InText(n.Value) }
 // In reports whether n, which may be nil, is or holds an unknown scalar.
 func (v Values) In(n *yaml.Node) bool {
 	return n != nil && (v.Is(n) || slices.ContainsFunc(n.Content, v.In))
+}
+
+// Within returns the unknown values that n holds, sorted.
+func (v Values) Within(n *yaml.Node) (values []string) {
+	tree.Walk(n, func(n *yaml.Node) {
+		if v.Is(n) {
+			values = append(values, anyUnknown.FindAllString(n.Value, -1)...)
+		}
+	})
+	slices.Sort(values)
+	return slices.Compact(values)
 }
 
 // Count returns the number of unknown scalars in a document.
@@ -73,7 +105,7 @@ func AsApplied(document *yaml.Node) *yaml.Node {
 // IsCiphertext reports whether SOPS has encrypted text as a whole.
 func IsCiphertext(text string) bool { return strings.HasPrefix(text, ciphertext) }
 
-// WithStandIns returns a document, which may be nil, with StandIn for each value that SOPS has encrypted.
+// WithStandIns returns a document, which may be nil, with a stand-in for each value that SOPS has encrypted.
 func WithStandIns(document *yaml.Node) *yaml.Node {
 	if !Of(document).encrypted {
 		return document
@@ -81,7 +113,7 @@ func WithStandIns(document *yaml.Node) *yaml.Node {
 	document = tree.Clone(AsApplied(document))
 	tree.Walk(document, func(n *yaml.Node) {
 		if IsCiphertext(n.Value) {
-			n.Value = StandIn
+			n.Value = StandIn("value")
 		}
 	})
 	return document

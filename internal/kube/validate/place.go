@@ -3,6 +3,7 @@ package validate
 import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/internal/finding"
@@ -20,6 +21,8 @@ type document struct {
 	unknown unknown.Values
 	// method is how it is sent, if it is an update.
 	method Method
+	// ofKnownChange has the errors of that update which rest on no unknown value.
+	ofKnownChange field.ErrorList
 	// lists and maps are filled as problems need them, so that many problems do not each search a long one.
 	lists map[*yaml.Node][]place
 	maps  map[*yaml.Node]entries

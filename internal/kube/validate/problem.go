@@ -78,6 +78,8 @@ func (d *document) comparesQuantity(at place, err *field.Error, unread map[*yaml
 // mayRestOnUnknown reports whether an unknown value could be one that makes err go away.
 func (d *document) mayRestOnUnknown(at place, err *field.Error) bool {
 	switch {
+	case slices.Contains(d.ofKnownChange, err):
+		return false
 	case d.unknown.InText(err.Detail) || !at.absent && d.unknown.In(at.node):
 		return true
 	case d.isSecret(): // its keys are known

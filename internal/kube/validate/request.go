@@ -3,6 +3,7 @@ package validate
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -69,8 +70,36 @@ func update(k kind, old, doc *document) []finding.Finding {
 	if live == nil {
 		return create(k, doc).Problems
 	}
-	ctx, errs := prepareUpdate(k, doc.kind, obj, live)
-	return doc.problems(unread, append(errs, rest.ValidateUpdate(ctx, obj, live, k.strategy())...))
+	errs := updateErrors(k, doc.kind, obj, live)
+	doc.ofKnownChange = causedByKnownValues(k, old, doc, errs)
+	return doc.problems(unread, errs)
+}
+
+func updateErrors(k kind, gvk schema.GroupVersionKind, obj, live object) field.ErrorList {
+	ctx, errs := prepareUpdate(k, gvk, obj, live)
+	return append(errs, rest.ValidateUpdate(ctx, obj, live, k.strategy())...)
+}
+
+// causedByKnownValues returns the errors of an update that hold whatever its unknown values are: their field has the
+// same unknown values on both sides, and sending doc over itself does not give them.
+func causedByKnownValues(k kind, old, doc *document, errs field.ErrorList) (caused field.ErrorList) {
+	if len(errs) == 0 || !doc.unknown.In(doc.root.node) {
+		return nil
+	}
+	live, obj, _ := k.apply(doc, doc)
+	if live == nil {
+		return nil
+	}
+	own := updateErrors(k, doc.kind, obj, live)
+	for _, err := range errs {
+		at := doc.narrow(err)
+		isOwn := func(other *field.Error) bool { return other.Type == err.Type && other.Field == err.Field }
+		if !at.absent && !slices.ContainsFunc(own, isOwn) &&
+			slices.Equal(old.unknown.Within(old.above(at.path, 0)), doc.unknown.Within(at.node)) {
+			caused = append(caused, err)
+		}
+	}
+	return caused
 }
 
 func prepareUpdate(k kind, gvk schema.GroupVersionKind, obj, live object) (context.Context, field.ErrorList) {

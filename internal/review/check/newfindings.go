@@ -2,9 +2,11 @@ package check
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/strata-krm/strata/filters"
 	"github.com/strata-krm/strata/internal/finding"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/render"
 	"github.com/strata-krm/strata/internal/review/check/rules"
 )
@@ -119,12 +121,14 @@ func dropsAcceptance(old, current []filters.Acceptance) bool {
 }
 
 // Brought returns the findings of now that before lacks. One is not new if it has only moved within its file,
-// or with its resource to another file, nor if its text quotes another value for the same cause.
+// or with its resource to another file, nor if its text quotes another value for the same cause, or a name has another hash.
 func Brought(before, now []finding.Finding) []finding.Finding {
 	return rules.Less(now, before, func(f finding.Finding) finding.Finding {
 		same := finding.Finding{
-			Code: f.Code, Severity: f.Severity, Resource: f.Resource, Field: f.Field, Target: f.Target, Cause: f.Cause,
+			Code: f.Code, Severity: f.Severity, Field: f.Field,
+			Resource: manifest.WithoutHash(f.Resource), Target: manifest.WithoutHash(f.Target),
 		}
+		same.Cause = strings.NewReplacer(f.Resource.Name, same.Resource.Name, f.Target.Name, same.Target.Name).Replace(f.Cause)
 		if f.Target != (finding.ID{}) { // the field is only the first that names the target
 			same.Field = ""
 		}

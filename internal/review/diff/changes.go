@@ -20,7 +20,7 @@ func (c comparison) changes() []Change {
 			continue
 		}
 		id := m.old.id
-		removed[withoutHash(id)], removed[withoutNamespace(id)] = m.old, m.old
+		removed[manifest.WithoutHash(id)], removed[withoutNamespace(id)] = m.old, m.old
 	}
 	// What an update does to one resource depends on whether any other makes the deployer update their bundle.
 	drafts := make([]*Change, len(c.matches))
@@ -98,7 +98,7 @@ func (c comparison) describer(id filters.ID) fielddiff.Describer {
 func (c comparison) added(e entry, present, removed map[filters.ID]*entry) Change {
 	id := e.id
 	var fields []filters.Field
-	switch stem, original := withoutHash(id), present[e.original]; {
+	switch stem, original := manifest.WithoutHash(id), present[e.original]; {
 	case c.cluster.Old == nil: // a new cluster gets everything, and the names say enough
 	case stem != id && removed[stem] != nil:
 		return c.rehashed(*removed[stem], e)

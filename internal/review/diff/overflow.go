@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/strata-krm/strata/filters"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/report/view"
 	"github.com/strata-krm/strata/internal/review/fielddiff"
 )
@@ -30,10 +31,8 @@ type alike struct {
 // hides reports whether enough blocks like p have been shown.
 func (o *overflow) hides(p block, clusters []string) bool {
 	family := p
-	family.Resource = fielddiff.Resource(withoutHash(filters.ID(p.Resource)))
-	if p.CopyOf != "" {
-		family.Resource.Name = contentHash.ReplaceAllString(p.CopyOf, "")
-	}
+	family.Resource.Name = cmp.Or(p.CopyOf, p.Resource.Name)
+	family.Resource = fielddiff.Resource(manifest.WithoutHash(filters.ID(family.Resource)))
 	a := o.count(alike{action: p.Action, subject: family.subject(), rolls: p.Rolls}, fmt.Sprint(p.Notes), p.Fields)
 	if a != nil {
 		a.add(p.subject(), clusters)

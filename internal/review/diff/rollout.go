@@ -68,7 +68,7 @@ func (c comparison) noteUsers(changes []Change, entries []entry) {
 	for i := range changes {
 		change, id := &changes[i], filters.ID(changes[i].Resource)
 		restarted[id] = change.Action == filters.Added || change.Rolls || change.has(Held)
-		if isStore(id) && change.Action == filters.Changed &&
+		if manifest.IsStore(id) && change.Action == filters.Changed &&
 			slices.ContainsFunc([]string{"data", "stringData", "binaryData"}, change.touches) {
 			stores[id] = change
 		}

@@ -42,6 +42,9 @@ func (w *walk) follow(o object) []placed {
 	for _, field := range result.UnknownFields {
 		plan.Warnings = append(plan.Warnings, o.placeField(field).WithCode(finding.UnknownArgoField))
 	}
+	for _, field := range result.Unmatched {
+		plan.Warnings = append(plan.Warnings, o.placeField(field).WithCode(finding.NothingDeployed))
+	}
 	var bundles []placed
 	if faults := finding.Split(err); len(faults) > 0 {
 		for i, fault := range faults {

@@ -53,6 +53,7 @@ func holdersIn(scan *source.Scan) []holder {
 			if id := manifest.IDOf(item); isDeployer(id) {
 				h.ids = append(h.ids, finding.ID{Kind: id.Kind, Name: id.Name})
 				h.read(scan.Folder, tree.Get(item.YNode(), "spec"))
+				h.destinations = append(h.destinations, destinationsOf(item.YNode(), scan.Folder)...)
 			}
 		}
 		mayHold := style == model.Kustomize || style == model.Helm && wrapsAppsChart(scan.Folder, h.Path)
@@ -121,10 +122,6 @@ func (h *holder) read(files *folder.Folder, spec *yaml.Node) {
 		spec = tree.Get(spec, "template", "spec")
 	}
 	tree.Walk(generators, func(n *yaml.Node) { h.readsClusters = h.readsClusters || tree.Get(n, "clusters") != nil })
-	to := destination{Server: tree.Text(spec, "destination", "server"), Name: tree.Text(spec, "destination", "name")}
-	if to != (destination{}) {
-		h.destinations = append(h.destinations, to)
-	}
 	for _, s := range append(slices.Clip(tree.Items(spec, "sources")), tree.Get(spec, "source")) {
 		if tree.Text(s, "path") == "" {
 			continue

@@ -1,14 +1,19 @@
 package argocd
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
 	"github.com/strata-krm/strata/internal/secret"
 	"github.com/strata-krm/strata/internal/source"
 	"github.com/strata-krm/strata/internal/source/argocd/appset"
+	"github.com/strata-krm/strata/internal/sys/folder"
+	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
 const (
@@ -26,15 +31,38 @@ func addClusters(guess *source.Guess, holders []holder, mayHaveSecrets func() bo
 		remote = append(remote, h.destinations...)
 	}
 	remote = slices.DeleteFunc(remote, func(d destination) bool { return isLocal(d.Server) || d.Name == appset.InClusterName })
-	isOpen := func(d destination) bool { return strings.Contains(d.Name+d.Server, "{{") }
+	stated := slices.DeleteFunc(slices.Clone(remote), func(d destination) bool { return strings.Contains(d.Name+d.Server, "{{") })
 	switch {
 	case len(remote) == 0:
-	case slices.ContainsFunc(remote, isOpen) || mayHaveSecrets() ||
+	case len(stated) == 0 || mayHaveSecrets() ||
 		slices.ContainsFunc(holders, func(h holder) bool { return h.readsClusters }):
 		guess.Notes = append(guess.Notes, secretsNote)
 	default:
-		guess.Starter, guess.Notes = starterFor(remote), append(guess.Notes, starterNote)
+		guess.Starter, guess.Notes = starterFor(stated), append(guess.Notes, starterNote)
 	}
+}
+
+// destinationsOf returns those of an Application, or of what a set generates from the files at hand.
+// For a set that generates nothing, it returns the destination of the template.
+func destinationsOf(document *yaml.Node, files *folder.Folder) (destinations []destination) {
+	var applications []*yaml.Node
+	template := tree.Get(document, "spec", "template")
+	if template != nil {
+		world := appset.World{Repository: func(string, string) (*folder.Folder, error) { return files, nil }}
+		result, _ := appset.Expand(document, world) // a run reports the fault
+		for _, generated := range result.Applications {
+			applications = append(applications, generated.Document)
+		}
+	}
+	if len(applications) == 0 {
+		applications = []*yaml.Node{cmp.Or(template, document)}
+	}
+	for _, application := range applications {
+		if written := tree.Get(application, "spec", "destination"); tree.Text(written, "server")+tree.Text(written, "name") != "" {
+			destinations = append(destinations, destination{Server: tree.Text(written, "server"), Name: tree.Text(written, "name")})
+		}
+	}
+	return destinations
 }
 
 var notInClusterName = regexp.MustCompile(`^\w+://|[^\w.]+`)

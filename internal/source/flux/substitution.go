@@ -119,7 +119,7 @@ func (f filling) fill() error {
 
 // evaluate fills in text, and says which variables are unknown or unset.
 func (f filling) evaluate(text string) (string, error) {
-	template, err := envsubst.Parse(text)
+	template, err := envsubst.Parse(f.withOpenDefaults(text))
 	if err != nil {
 		return "", err
 	}
@@ -155,7 +155,7 @@ func (f filling) valueOf(name string, isNeeded bool) (value string, isSet bool) 
 			slip.Cause = name
 			f.record.Warn(slip.Suggesting(meant).WithCode(finding.MisspeltVariable))
 		}
-		return unknown.StandIn, true
+		return unknown.StandIn(name), true
 	case !isKnown && isNeeded && f.Lenient && manifest.IsCRD(f.item): // only a description loses a word
 	case !isKnown && isNeeded:
 		unset := f.faultAt(uses, "%s has no variable %s, so Flux refuses all of it", f.Kustomization, name)
@@ -191,8 +191,9 @@ func (f filling) faultAt(test func(string) bool, format string, args ...any) fin
 }
 
 var (
-	variableUse   = regexp.MustCompile(`\$\$|\$\{#?(\w+)`)
-	wholeVariable = regexp.MustCompile(`^\$\{(\w+)(:?[-=][^{}]*)?\}$`)
+	variableUse         = regexp.MustCompile(`\$\$|\$\{#?(\w+)`)
+	variableWithDefault = regexp.MustCompile(`\$\$|\$\{(\w+):?[-=]([^{}]*)\}`)
+	wholeVariable       = regexp.MustCompile(`^\$\{(\w+)(:?[-=][^{}]*)?\}$`)
 )
 
 func variablesIn(text string) (names []string) {
@@ -200,6 +201,18 @@ func variablesIn(text string) (names []string) {
 		names = append(names, match[1])
 	}
 	return names
+}
+
+// withOpenDefaults puts the default of a variable that may or may not be set behind its stand-in, so that a diff
+// shows a change of that default.
+func (s substitution) withOpenDefaults(template string) string {
+	return variableWithDefault.ReplaceAllStringFunc(template, func(use string) string {
+		match := variableWithDefault.FindStringSubmatch(use)
+		if _, isKnown := s.Known[match[1]]; isKnown || s.Lacks == "" || use == "$$" {
+			return use
+		}
+		return "${" + match[1] + "}" + unknown.Suffix(match[2])
+	})
 }
 
 // soleVariable returns the name of the variable that is the whole of a value, or "".

@@ -72,7 +72,7 @@ func (c *cluster) addReferenced(merged *build.Values, own values.Map, n *node, r
 
 	if target := tree.Text(ref, "targetPath"); target != "" {
 		if whyUnknown != "" {
-			text = unknown.StandIn
+			text = unknown.StandIn(key + id.Name)
 		}
 		alone := values.Map{}
 		merged.Given = values.Merge(merged.Given, own)

@@ -2,11 +2,13 @@
 package gitrev
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/strata-krm/strata/internal/sys/scratch"
 )
@@ -15,6 +17,8 @@ import (
 type Copy struct {
 	workTree string
 	temp     *scratch.Dir
+	// ignored has what git ignores in the work tree's directory.
+	ignored []string
 }
 
 // Export copies dir and those of files that lie in its work tree, as they were when the work tree's branch
@@ -37,8 +41,17 @@ func Export(ctx context.Context, revision, dir string, files ...string) (*Copy, 
 		}
 	}
 	c.temp, err = scratch.New(ctx, "strata-base-", func(ctx context.Context, temp string) error {
-		top.index = filepath.Join(temp, "index")
-		return top.checkOut(ctx, tree, paths, filepath.Join(temp, "tree"))
+		var listing sync.WaitGroup
+		var listErr error
+		listing.Go(func() {
+			relative, _ := c.relative(dir)
+			c.ignored, listErr = top.listIgnored(ctx, filepath.ToSlash(relative))
+		})
+		private := top
+		private.index = filepath.Join(temp, "index")
+		err := private.checkOut(ctx, tree, paths, filepath.Join(temp, "tree"))
+		listing.Wait()
+		return cmp.Or(err, listErr)
 	})
 	if err != nil {
 		return nil, err

@@ -6,8 +6,8 @@ import "github.com/strata-krm/strata/internal/finding"
 func bundleCodes() []Rule {
 	return []Rule{{
 		Code: finding.NothingDeployed, Severity: finding.Warning,
-		Doc: "A GitRepo's path or a `--kustomize` glob matches no directory, a match has no kustomization, no file " +
-			"of the directory holds a resource, or no GitRepo targets any cluster",
+		Doc: "A GitRepo's path or a `--kustomize` glob matches no directory, a match has no kustomization, a git " +
+			"generator's plain path does not exist, no file of the directory holds a resource, or no GitRepo targets any cluster",
 		Remedy: "Correct the path or the targets",
 	}, {
 		Code: finding.BundlePlace, Severity: finding.Warning,

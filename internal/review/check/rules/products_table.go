@@ -95,6 +95,10 @@ func madeFor(kind string) []made {
 			{"Service", "{}-collector {}-collector-headless {}-collector-monitoring {}-targetallocator"},
 			{"ServiceAccount", "{}-collector {}-targetallocator"},
 		}
+	case "InferenceService.serving.kserve.io":
+		return []made{{"Service", "{} {}-predictor {}-transformer {}-explainer"}}
+	case "Service.serving.knative.dev":
+		return []made{{"Service", "{}"}}
 	case "Prometheus.monitoring.coreos.com":
 		return []made{{"Service", "prometheus-operated"}}
 	case "Alertmanager.monitoring.coreos.com":

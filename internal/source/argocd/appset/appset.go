@@ -35,6 +35,8 @@ type Result struct {
 	NotFollowed []finding.Finding
 	// UnknownFields has those that the API server would drop.
 	UnknownFields []finding.Finding
+	// Unmatched has the paths of git generators that name one file or directory, which does not exist.
+	Unmatched []finding.Finding
 	// KeepsApplications is set if the controller may not delete an Application that is no longer generated.
 	KeepsApplications bool
 }

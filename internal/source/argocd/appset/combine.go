@@ -74,6 +74,7 @@ func (e *expansion) matrixRows(g generator) ([]row, error) {
 func (e *expansion) rowsFor(g generator, first row) (rows []row, err error) {
 	if len(first) > 0 {
 		placeholders := placeholdersIn(g.body)
+		g.isFilledIn = placeholders != ""
 		if g.body, err = e.fillGenerator(g.kind, g.body, g.path, first); err != nil {
 			return nil, WithParameters(err, describe(first, placeholders))
 		}

@@ -27,6 +27,8 @@ type generator struct {
 	path     tree.Path
 	depth    int
 	selector func(row) bool
+	// isFilledIn is set if its body holds values of another generator's row.
+	isFilledIn bool
 }
 
 func kinds() []string {
@@ -49,7 +51,9 @@ func (e *expansion) generatorsOf(entry *yaml.Node, path tree.Path, depth int) ([
 			return nil, tree.Errorf(key, path.Key(key.Value), "unknown generator; %s",
 				structs.Suggest(key.Value, kinds()))
 		default:
-			generators = append(generators, generator{key.Value, body, path.Key(key.Value), depth, selector})
+			generators = append(generators, generator{
+				kind: key.Value, body: body, path: path.Key(key.Value), depth: depth, selector: selector,
+			})
 		}
 	}
 	if len(generators) == 0 {

@@ -42,6 +42,9 @@ func (e *expansion) gitRows(g generator) ([]row, error) {
 	if err != nil {
 		return nil, err
 	}
+	if !g.isFilledIn && g.depth <= 1 { // a path that a row fills in often names an optional file
+		e.noteUnmatched(g, files)
+	}
 	var rows []row
 	if len(git.Directories) > 0 {
 		for _, dir := range selected(files, git.Directories, directoriesMatching) {
@@ -56,6 +59,21 @@ func (e *expansion) gitRows(g generator) ([]row, error) {
 		}
 	}
 	return rows, nil
+}
+
+func (e *expansion) noteUnmatched(g generator, files *folder.Folder) {
+	for _, key := range []string{"directories", "files"} {
+		for i, entry := range tree.Items(g.body, key) {
+			name, at := tree.Text(entry, "path"), g.path.Key(key).Index(i).Key("path")
+			isNoted := func(other finding.Finding) bool { return other.Field == string(at) }
+			if strings.ContainsAny(name, "*?[{") || tree.IsTrue(entry, "exclude") || files.Find(folder.FromRoot(name)) != nil ||
+				slices.ContainsFunc(e.result.Unmatched, isNoted) {
+				continue
+			}
+			e.result.Unmatched = append(e.result.Unmatched,
+				tree.Errorf(tree.Get(entry, "path"), at, "there is no %q, so it generates no Application", name))
+		}
+	}
 }
 
 func (e *expansion) fileRows(files *folder.Folder, git gitGenerator) ([]row, error) {

@@ -92,10 +92,9 @@ func causedByKnownValues(k kind, old, doc *document, errs field.ErrorList) (caus
 	}
 	own := updateErrors(k, doc.kind, obj, live)
 	for _, err := range errs {
-		at := doc.narrow(err)
 		isOwn := func(other *field.Error) bool { return other.Type == err.Type && other.Field == err.Field }
-		if !at.absent && !slices.ContainsFunc(own, isOwn) &&
-			slices.Equal(old.unknown.Within(old.above(at.path, 0)), doc.unknown.Within(at.node)) {
+		if !slices.ContainsFunc(own, isOwn) &&
+			slices.Equal(old.unknown.Within(old.locate(err.Field).node), doc.unknown.Within(doc.locate(err.Field).node)) {
 			caused = append(caused, err)
 		}
 	}

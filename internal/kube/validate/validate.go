@@ -146,7 +146,7 @@ func (s Server) Update(old, item *yaml.RNode) Verdict {
 			}
 			problems[i].Code = finding.RefusedUpdate
 			switch {
-			case s.method != ServerSide:
+			case s.method != ServerSide || strings.Contains(problem.Text, "is immutable"):
 			case strings.HasPrefix(problem.Text, "forbidden") && !doc.has(problem.Field) && !oldDoc.has(problem.Field):
 				problems[i].Text += "; the live resource has it by default, and server-side apply keeps it"
 			case strings.HasSuffix(problem.Text, ", not null"):

@@ -134,7 +134,7 @@ func Brought(before, now []finding.Finding) []finding.Finding {
 		}
 		if f.Code == finding.KustomizeNotice { // it is no worse for moving with its directory
 			same.Text = f.Text
-		} else if f.Resource == (finding.ID{}) {
+		} else if f.Resource == (finding.ID{}) && f.Code != finding.UnreadValue { // a value is its release's, in any file
 			same.Source.File = f.Source.File
 		}
 		return same

@@ -50,7 +50,7 @@ func holdersIn(scan *source.Scan) []holder {
 		}
 		output := builder.Build(&build.Inputs{Dir: ".", Steps: []build.Step{step}}, build.Surroundings{})
 		for _, item := range output.Items {
-			if id := manifest.IDOf(item); isDeployer(id) {
+			if id := manifest.IDOf(item); isDeployer(id) && !isTemplate(item) {
 				h.ids = append(h.ids, finding.ID{Kind: id.Kind, Name: id.Name})
 				h.read(scan.Folder, tree.Get(item.YNode(), "spec"))
 				h.destinations = append(h.destinations, destinationsOf(item.YNode(), scan.Folder)...)
@@ -62,6 +62,14 @@ func holdersIn(scan *source.Scan) []holder {
 		}
 	})
 	return slices.DeleteFunc(holders, func(h holder) bool { return h.Entry == nil })
+}
+
+// isTemplate reports whether another tool, such as Terraform or envsubst, has yet to fill in an Application's repository.
+func isTemplate(item *yaml.RNode) bool {
+	spec := tree.Get(item.YNode(), "spec")
+	return slices.ContainsFunc(append(slices.Clip(tree.Items(spec, "sources")), tree.Get(spec, "source")), func(s *yaml.Node) bool {
+		return strings.Contains(tree.Text(s, "repoURL"), "${")
+	})
 }
 
 var deployerInText = regexp.MustCompile(`(?m)^kind: *"?Application(Set)?"?\s*$`)

@@ -60,6 +60,8 @@ type Resource struct {
 	Namespace string
 	// Bundle is nil for an object that exists already.
 	Bundle *render.Bundle
+	// isImplied is set for one that is only taken to exist, since a deployer makes or reads it.
+	isImplied bool
 }
 
 // Is reports whether r is of a group and one of kinds.
@@ -129,7 +131,7 @@ func (in *Inspection) addImplied() {
 				}
 			}
 			if id := manifest.IDOf(item); b.Deployed && !defined[id] {
-				in.Objects, defined[id] = append(in.Objects, &Resource{Item: item, ID: id}), true
+				in.Objects, defined[id] = append(in.Objects, &Resource{Item: item, ID: id, isImplied: true}), true
 			}
 		}
 	}

@@ -37,7 +37,7 @@ func missingTargetsOf(p *Pass, r *Resource) (missing []finding.Finding) {
 	for _, need := range t.needsOf[r.Item] {
 		wanted, required := t.wantedBy(need)
 		isSubject := strings.HasPrefix(need.Path, "subjects[")
-		if !required || len(t.resolve(r.Item, need, wanted)) > 0 || t.comesUnasked(wanted) {
+		if !required || p.isMet(wanted, t.resolve(r.Item, need, wanted)) || t.comesUnasked(wanted) {
 			bindsSomeone = bindsSomeone || isSubject
 			continue
 		}
@@ -52,7 +52,7 @@ func missingTargetsOf(p *Pass, r *Resource) (missing []finding.Finding) {
 		case hasHint:
 			missing = append(missing, found)
 		case t.outsiders().mayMake(wanted, isSubject):
-		case p.MayBeUnrendered(wanted.Namespace) && !p.had(wanted) && !p.isTurnedAway(r, need):
+		case p.mayBeUnseen(wanted) && !p.had(wanted) && !p.isTurnedAway(r, need):
 		case isSubject:
 			unhintedSubjects = append(unhintedSubjects, found)
 		default:
@@ -63,6 +63,25 @@ func missingTargetsOf(p *Pass, r *Resource) (missing []finding.Finding) {
 		return missing
 	}
 	return append(missing, unhintedSubjects...)
+}
+
+// isMet reports whether a reference has found its target. A ConfigMap or a Secret that the change takes out of git is
+// not one that is made elsewhere.
+func (in *Inspection) isMet(wanted finding.ID, found []*yaml.RNode) bool {
+	isImplied := func(side *Inspection, targets []*yaml.RNode) bool {
+		return !slices.ContainsFunc(targets, func(item *yaml.RNode) bool {
+			r := side.byItem()[item]
+			return r == nil || !r.isImplied
+		})
+	}
+	isLost := in.Before != nil && manifest.IsStore(wanted) && isImplied(in, found) &&
+		!isImplied(in.Before, in.Before.targets().find(wanted))
+	return len(found) > 0 && !isLost
+}
+
+// mayBeUnseen reports whether an object may be among those that are not rendered, or whose names are encrypted.
+func (in *Inspection) mayBeUnseen(id finding.ID) bool {
+	return in.MayBeUnrendered(id.Namespace) || id.Kind == "Secret" && in.targets().hasEncryptedName
 }
 
 // had reports whether a bundle that renders gave the cluster an object before the change.

@@ -13,6 +13,7 @@ import (
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/kube/backref"
 	"github.com/strata-krm/strata/internal/kube/kinds"
+	"github.com/strata-krm/strata/internal/kube/unknown"
 	"github.com/strata-krm/strata/internal/sys/parallel"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
@@ -28,6 +29,8 @@ type targets struct {
 	names        map[filters.ID][]string
 	needsOf      map[*yaml.RNode][]backref.Need
 	kinds        map[string]bool
+	// hasEncryptedName is set if SOPS has encrypted some object whole.
+	hasEncryptedName bool
 	// makerOf has the resource for which a controller makes an object.
 	makerOf map[*yaml.RNode]*Resource
 	// keys has those of the objects that are not as they are written. It holds nil for one that may have any key.
@@ -61,6 +64,7 @@ func (in *Inspection) indexTargets() *targets {
 		object, id := r.Item, r.ID
 		id.Namespace = r.Namespace
 		t.add(id, object)
+		t.hasEncryptedName = t.hasEncryptedName || unknown.IsCiphertext(id.Name)
 		if len(needs[i]) > 0 {
 			t.needsOf[object] = needs[i]
 		}

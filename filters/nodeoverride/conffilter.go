@@ -67,7 +67,7 @@ func ConfInTurn(items []*yaml.RNode, list []ConfFilter, after func(int, []filter
 	stores, respelled := newResources(list[0].Installation), slices.ContainsFunc(items, host.FromKustomizeBuild)
 	for _, item := range items {
 		id := manifest.IDOf(item)
-		if id.Group == "" && (id.Kind == "ConfigMap" || id.Kind == "Secret") && host.IsResource(item) {
+		if manifest.IsStore(id) && host.IsResource(item) {
 			stores.add(item, record.Origin(item).Path, id.Kind+"/")
 		}
 	}

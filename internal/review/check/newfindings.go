@@ -128,7 +128,8 @@ func Brought(before, now []finding.Finding) []finding.Finding {
 			Code: f.Code, Severity: f.Severity, Field: f.Field,
 			Resource: manifest.WithoutHash(f.Resource), Target: manifest.WithoutHash(f.Target),
 		}
-		same.Cause = strings.NewReplacer(f.Resource.Name, same.Resource.Name, f.Target.Name, same.Target.Name).Replace(f.Cause)
+		same.Cause = strings.ReplaceAll(f.Cause, f.Resource.Name, same.Resource.Name)
+		same.Cause = strings.ReplaceAll(same.Cause, f.Target.Name, same.Target.Name)
 		if f.Target != (finding.ID{}) { // the field is only the first that names the target
 			same.Field = ""
 		}

@@ -37,6 +37,12 @@ type destination struct {
 	Namespace string `json:"namespace"`
 }
 
+// destinationIn returns the cluster that an Application, or a set's template, is written to go to.
+func destinationIn(application *yaml.Node) destination {
+	written := tree.Get(application, "spec", "destination")
+	return destination{Server: tree.Text(written, "server"), Name: tree.Text(written, "name")}
+}
+
 type syncPolicy struct {
 	Automated *struct {
 		Enabled *bool `json:"enabled"`

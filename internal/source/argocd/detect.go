@@ -16,8 +16,8 @@ import (
 // detect finds the holders that no other one deploys. Those that define one name are for different installations.
 // One that fails is kept apart too, since it would fail all roots beside it.
 func detect(scan *source.Scan) (guesses []source.Guess) {
-	holders := holdersIn(scan)
-	secretFiles := looseClusterSecrets(scan, holders)
+	holders, labelled := holdersIn(scan), scan.Mentioning(secretTypeLabel)
+	secretFiles := looseClusterSecrets(scan, labelled, holders)
 	roots := rootsAmong(holders)
 	seen, clash := map[finding.ID]bool{}, false
 	for _, root := range roots {
@@ -51,7 +51,8 @@ func detect(scan *source.Scan) (guesses []source.Guess) {
 			lackSecrets[len(guesses)-1] = append(lackSecrets[len(guesses)-1], root)
 		}
 	}
-	misses, mayHaveSecrets := missesOverlays(scan, holders), sync.OnceValue(func() bool { return mayHaveClusterSecrets(scan) })
+	misses := missesOverlays(scan, holders)
+	mayHaveSecrets := sync.OnceValue(func() bool { return mayHaveClusterSecrets(scan, labelled) })
 	for i := range guesses {
 		addClusters(&guesses[i], reachedFrom(lackSecrets[i], holders), mayHaveSecrets)
 		guesses[i].Globs, guesses[i].MissesOverlays = byDirectory(scan.Folder, guesses[i].Globs), misses
@@ -60,8 +61,8 @@ func detect(scan *source.Scan) (guesses []source.Guess) {
 }
 
 // looseClusterSecrets returns the files with cluster Secrets that no kustomization and no Application has.
-func looseClusterSecrets(scan *source.Scan, holders []holder) (names []string) {
-	for _, found := range scan.Mentioning(secretTypeLabel) {
+func looseClusterSecrets(scan *source.Scan, labelled []source.Found, holders []holder) (names []string) {
+	for _, found := range labelled {
 		_, isCluster := registrationOf(source.Object{Item: found.Item, ID: found.ID})
 		isDeployed := func(h holder) bool { return h.deploysDir(path.Dir(found.Path)) }
 		if isCluster && !scan.IsIncluded(found.Path) && !slices.ContainsFunc(holders, isDeployed) {

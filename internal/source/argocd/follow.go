@@ -69,9 +69,7 @@ func (w *walk) follow(o object) []placed {
 // failSet fails the one cluster that a set's template names, or else every cluster.
 func (w *walk) failSet(set object, faults []finding.Finding) {
 	spec := tree.Get(set.document, "spec")
-	written := tree.Get(spec, "template", "spec", "destination")
-	cluster, err := w.registry.resolve(
-		destination{Server: tree.Text(written, "server"), Name: tree.Text(written, "name")}, set.host)
+	cluster, err := w.registry.resolve(destinationIn(tree.Get(spec, "template")), set.host)
 	overrides := tree.JSON(tree.Get(spec, "generators")) + tree.Text(spec, "templatePatch")
 	if err == nil && !strings.Contains(overrides, "destination") {
 		w.add(placed{Bundle: standIn(set, faults), cluster: cluster})

@@ -66,10 +66,13 @@ func holdersIn(scan *source.Scan) []holder {
 
 // isTemplate reports whether another tool, such as Terraform or envsubst, has yet to fill in an Application's repository.
 func isTemplate(item *yaml.RNode) bool {
-	spec := tree.Get(item.YNode(), "spec")
-	return slices.ContainsFunc(append(slices.Clip(tree.Items(spec, "sources")), tree.Get(spec, "source")), func(s *yaml.Node) bool {
+	return slices.ContainsFunc(sourcesIn(tree.Get(item.YNode(), "spec")), func(s *yaml.Node) bool {
 		return strings.Contains(tree.Text(s, "repoURL"), "${")
 	})
+}
+
+func sourcesIn(spec *yaml.Node) []*yaml.Node {
+	return append(slices.Clip(tree.Items(spec, "sources")), tree.Get(spec, "source"))
 }
 
 var deployerInText = regexp.MustCompile(`(?m)^kind: *"?Application(Set)?"?\s*$`)
@@ -123,14 +126,14 @@ func likelyHolders(scan *source.Scan) []string {
 
 var placeholder = regexp.MustCompile(`\{\{.*?\}\}`)
 
-// read notes what the spec of an Application or a set names. A set is not expanded, since its clusters are not known.
+// read notes what the spec of an Application or a set names. A set's paths become globs, since its clusters are not known.
 func (h *holder) read(files *folder.Folder, spec *yaml.Node) {
 	generators := tree.Get(spec, "generators")
 	if generators != nil {
 		spec = tree.Get(spec, "template", "spec")
 	}
 	tree.Walk(generators, func(n *yaml.Node) { h.readsClusters = h.readsClusters || tree.Get(n, "clusters") != nil })
-	for _, s := range append(slices.Clip(tree.Items(spec, "sources")), tree.Get(spec, "source")) {
+	for _, s := range sourcesIn(spec) {
 		if tree.Text(s, "path") == "" {
 			continue
 		}

@@ -58,8 +58,8 @@ func destinationsOf(document *yaml.Node, files *folder.Folder) (destinations []d
 		applications = []*yaml.Node{cmp.Or(template, document)}
 	}
 	for _, application := range applications {
-		if written := tree.Get(application, "spec", "destination"); tree.Text(written, "server")+tree.Text(written, "name") != "" {
-			destinations = append(destinations, destination{Server: tree.Text(written, "server"), Name: tree.Text(written, "name")})
+		if to := destinationIn(application); to != (destination{}) {
+			destinations = append(destinations, to)
 		}
 	}
 	return destinations
@@ -95,9 +95,9 @@ var clusterLabelInText = regexp.MustCompile(regexp.QuoteMeta(secretTypeLabel) + 
 
 // mayHaveClusterSecrets reports whether a file holds one that can be read, or may build to one. A resource of
 // another kind that has the label, such as an ExternalSecret, makes its Secret only in the cluster.
-func mayHaveClusterSecrets(scan *source.Scan) bool {
+func mayHaveClusterSecrets(scan *source.Scan, labelled []source.Found) bool {
 	makesItLater := map[string]bool{}
-	for _, found := range scan.Mentioning(secretTypeLabel) {
+	for _, found := range labelled {
 		if _, isCluster := registrationOf(source.Object{Item: found.Item, ID: found.ID}); isCluster {
 			return true
 		}

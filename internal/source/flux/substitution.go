@@ -150,10 +150,8 @@ func (f filling) valueOf(name string, isNeeded bool) (value string, isSet bool) 
 	case why != "":
 		f.record.Warn(f.faultAt(uses, "the variable %s is unknown, since %s; give that in a --clusters file",
 			name, why).WithCode(finding.UnknownValue))
-		if meant := f.names().Slip(name); meant != "" {
-			slip := f.faultAt(uses, "%s has no variable %s, unless it is made outside the repository", f.Kustomization, name)
-			slip.Cause = name
-			f.record.Warn(slip.Suggesting(meant).WithCode(finding.MisspeltVariable))
+		if !isKnown {
+			f.warnIfMisspelt(name, uses)
 		}
 		return unknown.StandIn(name), true
 	case !isKnown && isNeeded && f.Lenient && manifest.IsCRD(f.item): // only a description loses a word
@@ -166,6 +164,14 @@ func (f filling) valueOf(name string, isNeeded bool) (value string, isSet bool) 
 		f.record.Warn(unset.Suggesting(f.names().Nearest(name)))
 	}
 	return v.Value, isKnown || isNeeded
+}
+
+func (f filling) warnIfMisspelt(name string, uses func(text string) bool) {
+	if meant := f.names().Slip(name); meant != "" {
+		slip := f.faultAt(uses, "%s has no variable %s, unless it is made outside the repository", f.Kustomization, name)
+		slip.Cause = name
+		f.record.Warn(slip.Suggesting(meant).WithCode(finding.MisspeltVariable))
+	}
 }
 
 func (f filling) breaksYAML(text string) bool {

@@ -68,15 +68,19 @@ func missingTargetsOf(p *Pass, r *Resource) (missing []finding.Finding) {
 // isMet reports whether a reference has found its target. A ConfigMap or a Secret that the change takes out of git is
 // not one that is made elsewhere.
 func (in *Inspection) isMet(wanted finding.ID, found []*yaml.RNode) bool {
-	isImplied := func(side *Inspection, targets []*yaml.RNode) bool {
-		return !slices.ContainsFunc(targets, func(item *yaml.RNode) bool {
-			r := side.byItem()[item]
-			return r == nil || !r.isImplied
-		})
+	if len(found) == 0 {
+		return false
 	}
-	isLost := in.Before != nil && manifest.IsStore(wanted) && isImplied(in, found) &&
-		!isImplied(in.Before, in.Before.targets().find(wanted))
-	return len(found) > 0 && !isLost
+	if in.Before == nil || !manifest.IsStore(wanted) || slices.ContainsFunc(found, in.isProven) {
+		return true
+	}
+	return !slices.ContainsFunc(in.Before.targets().find(wanted), in.Before.isProven)
+}
+
+// isProven reports whether the input proves that a target exists, where an implied one is only taken to.
+func (in *Inspection) isProven(target *yaml.RNode) bool {
+	r := in.byItem()[target]
+	return r == nil || !r.isImplied // what a controller makes has no Resource
 }
 
 // mayBeUnseen reports whether an object may be among those that are not rendered, or whose names are encrypted.

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
@@ -21,5 +22,6 @@ func (in *Inspection) unfollowedReleases() (namespaces []string) {
 			namespaces = append(namespaces, tree.Text(spec, "namespace"))
 		}
 	}
-	return namespaces
+	slices.Sort(namespaces)
+	return slices.Compact(namespaces)
 }

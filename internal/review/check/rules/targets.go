@@ -13,6 +13,7 @@ import (
 	"github.com/strata-krm/strata/internal/finding"
 	"github.com/strata-krm/strata/internal/kube/backref"
 	"github.com/strata-krm/strata/internal/kube/kinds"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/kube/unknown"
 	"github.com/strata-krm/strata/internal/sys/parallel"
 	"github.com/strata-krm/strata/internal/yaml/tree"
@@ -69,7 +70,7 @@ func (in *Inspection) indexTargets() *targets {
 			t.needsOf[object] = needs[i]
 		}
 		// Nobody commits a Secret's values to say that it exists.
-		if r.Is("", "ConfigMap", "Secret") && (isFilledLater(object) || r.Bundle == nil && len(writtenKeys(object)) == 0) {
+		if manifest.IsStore(id) && (isFilledLater(object) || r.Bundle == nil && len(writtenKeys(object)) == 0) {
 			t.keys[object] = nil
 		}
 		for _, p := range productsOf(r, needs[i]) {

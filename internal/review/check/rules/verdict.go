@@ -177,7 +177,7 @@ func namesIn(elements []*yaml.Node) finding.Names {
 // withAdvice marks the refusals that have a usual cause.
 func withAdvice(problem finding.Finding, value *yaml.Node, steps []tree.Step) finding.Finding {
 	id := problem.Resource
-	isStore := id.Group == "" && (id.Kind == "ConfigMap" || id.Kind == "Secret")
+	isStore := manifest.IsStore(id)
 	switch {
 	case problem.Code == finding.UnknownField || problem.Code == finding.UnservedAPI || problem.Severity != "":
 	case problem.Code == finding.Placeholder || strings.Contains(tree.Text(value), "${"):

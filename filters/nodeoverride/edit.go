@@ -39,7 +39,7 @@ func (r request) errorf(format string, args ...any) error {
 func (r request) split() (store, key string, ok bool) {
 	parts := strings.Split(r.name.Value, "/")
 	store, key = strings.Join(parts[:len(parts)-1], "/"), parts[len(parts)-1]
-	return store, key, (len(parts) == 3 || len(parts) == 4) && (parts[0] == "ConfigMap" || parts[0] == "Secret")
+	return store, key, (len(parts) == 3 || len(parts) == 4) && manifest.IsStoreKind(parts[0])
 }
 
 // edit is what a request makes of a file.

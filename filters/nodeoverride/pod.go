@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/strata-krm/strata/internal/kube/backref"
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
@@ -33,7 +34,7 @@ type names struct{ whole, withoutExtension map[string][]*file }
 // storeReferences returns a DaemonSet's references to Secrets and ConfigMaps.
 func (r *run) storeReferences(daemonSet *yaml.RNode) []backref.Reference {
 	return slices.DeleteFunc(r.finder.References(daemonSet), func(reference backref.Reference) bool {
-		return reference.Group != "" || reference.Kind != "Secret" && reference.Kind != "ConfigMap"
+		return reference.Group != "" || !manifest.IsStoreKind(reference.Kind)
 	})
 }
 

@@ -201,7 +201,7 @@ func (r *Reference) admits(gvk resid.Gvk) bool {
 		return gvk != resid.Gvk{Group: r.Group, Version: r.version, Kind: r.Kind} && !r.statesOtherKind(gvk.Kind)
 	case t.kindKey != "" || t.when.key != "" || t.kindFrom != fromTable:
 		// The field says what it means. Only a stand-in, such as a SealedSecret, can add to that.
-		return isStore(r.Kind) && !isStore(gvk.Kind)
+		return manifest.IsStoreKind(r.Kind) && !manifest.IsStoreKind(gvk.Kind)
 	default:
 		return gvk.Kind != r.Kind
 	}

@@ -185,7 +185,7 @@ func isFamily(a, b string) bool {
 // rankOf orders the resources that had one name by how likely a clue is to mean them.
 func rankOf(f *former, fits, inScope bool) int {
 	rank := 1
-	for _, good := range [...]bool{fits, inScope, isStore(f.id.Kind) || f.id.Kind == "Service"} {
+	for _, good := range [...]bool{fits, inScope, manifest.IsStoreKind(f.id.Kind) || f.id.Kind == "Service"} {
 		if rank *= 2; good {
 			rank++
 		}

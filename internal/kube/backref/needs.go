@@ -7,6 +7,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/resid"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/strata-krm/strata/internal/kube/manifest"
 	"github.com/strata-krm/strata/internal/yaml/tree"
 )
 
@@ -92,7 +93,7 @@ func namesIssuer(referrer *yaml.RNode) bool {
 // keys returns the keys that stand beside the name of a Secret or a ConfigMap.
 func (r *Reference) keys() []Key {
 	last := len(r.steps) - 1
-	if key := r.steps[last].key; !isStore(r.Kind) || key != "name" && key != "secretName" {
+	if key := r.steps[last].key; !manifest.IsStoreKind(r.Kind) || key != "name" && key != "secretName" {
 		return nil
 	}
 	var keys []Key
@@ -109,5 +110,3 @@ func (r *Reference) keys() []Key {
 	}
 	return keys
 }
-
-func isStore(kind string) bool { return kind == "Secret" || kind == "ConfigMap" }

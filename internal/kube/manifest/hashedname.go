@@ -19,5 +19,10 @@ func WithoutHash(id finding.ID) finding.ID {
 
 // IsStore reports whether id is that of a ConfigMap or a Secret.
 func IsStore(id finding.ID) bool {
-	return id.Group == "" && (id.Kind == "ConfigMap" || id.Kind == "Secret")
+	return id.Group == "" && IsStoreKind(id.Kind)
+}
+
+// IsStoreKind is IsStore for a kind whose group is not known, or does not matter.
+func IsStoreKind(kind string) bool {
+	return kind == "ConfigMap" || kind == "Secret"
 }
